@@ -1,0 +1,63 @@
+from django.urls import path
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory.binding.inputs import BindingInput, RefsInput, binding_of
+from memory.binding.magnets import bind
+from memory.binding.retiring import restore, retire
+from memory.binding.wording import reword
+from memory.bundles import lookup
+from memory.bundles.api import MemorySerializer
+from novaberg_admin.web.api import PairAPI, WrittenSerializer, written
+from novaberg_admin.web.inputs import Input, valid
+
+
+class WordingInput(Input):
+    text = serializers.CharField()
+
+
+class RewordedSerializer(MemorySerializer, WrittenSerializer):
+    pass
+
+
+class OneMemory(PairAPI):
+    @extend_schema(responses=MemorySerializer)
+    def get(self, request: Request, ref: str) -> Response:
+        """One memory. A short-term entry that has been promoted answers as its node."""
+        return Response(lookup.memory(self.access, ref).as_json())
+
+    @extend_schema(request=WordingInput, responses=RewordedSerializer)
+    def patch(self, request: Request, ref: str) -> Response:
+        """Correct the wording of a long-term memory or a note."""
+        done = reword(self.access, ref, valid(WordingInput, request.data)["text"])
+        return written(done, **lookup.memory(self.access, ref).as_json())
+
+
+class Bindings(PairAPI):
+    @extend_schema(request=BindingInput, responses=WrittenSerializer)
+    def post(self, request: Request) -> Response:
+        """Add and remove magnets on up to 10,000 memories: on all of them, or on none."""
+        data = valid(BindingInput, request.data)
+        return written(bind(self.access, data["refs"], binding_of(data)))
+
+
+class Retirements(PairAPI):
+    @extend_schema(request=RefsInput, responses=WrittenSerializer)
+    def post(self, request: Request) -> Response:
+        return written(retire(self.access, valid(RefsInput, request.data)["refs"]))
+
+
+class Restorations(PairAPI):
+    @extend_schema(request=RefsInput, responses=WrittenSerializer)
+    def post(self, request: Request) -> Response:
+        return written(restore(self.access, valid(RefsInput, request.data)["refs"]))
+
+
+urlpatterns = [
+    path("memories/<str:ref>/", OneMemory.as_view(), name="api-memory"),
+    path("bindings/", Bindings.as_view(), name="api-bindings"),
+    path("retirements/", Retirements.as_view(), name="api-retirements"),
+    path("restorations/", Restorations.as_view(), name="api-restorations"),
+]

@@ -1,0 +1,155 @@
+"""Binding and unbinding."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import partial
+from typing import Any
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+from timeline.periods import Period
+
+from memory.binding.entities import bindable_entities, entity_named
+from memory.binding.permits import require
+from memory.stores.models import Object
+from memory.stores.refs import locate
+from memory.stores.vocabulary import vocabulary
+from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import Axis, Carrier
+from novaberg_admin.errors import Conflict, Invalid
+from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.tables import Key
+from novaberg_admin.journal.values import Values
+from novaberg_admin.text import checked_name, theme_key
+from timeline import anchors
+
+LONGEST_THEME = 200
+
+
+class Keep(Enum):
+    TIME = "keep"
+
+
+@dataclass(frozen=True)
+class Binding:
+    add_entities: Sequence[int] = ()
+    new_entities: Sequence[str] = ()
+    """Names to add. One that no entity has is created."""
+    remove_entities: Sequence[int] = ()
+    add_themes: Sequence[str] = ()
+    remove_themes: Sequence[str] = ()
+    time: int | Period | Keep | None = Keep.TIME
+    """A timeline entry, a period to find or create an anchor for, or None to unbind."""
+
+    @property
+    def axes(self) -> list[Axis]:
+        asked = {
+            Axis.ENTITY: self.add_entities or self.new_entities or self.remove_entities,
+            Axis.TIME: self.time is not Keep.TIME,
+            Axis.THEME: self.add_themes or self.remove_themes,
+        }
+        return [axis for axis in Axis if asked[axis]]
+
+
+@dataclass(frozen=True)
+class _Resolved:
+    """A binding whose magnets exist, in the form in which they are stored."""
+
+    axes: list[Axis]
+    entity_ids: list[int]
+    removed_entity_ids: set[int]
+    themes: dict[str, str]
+    removed_theme_keys: set[str]
+    anchor_id: int | None
+
+
+@action(gettext_noop("Changed magnets"))
+def bind(draft: Draft, refs: Collection[str], binding: Binding) -> None:
+    """The same binding on all of the memories, or on none."""
+    rows = locate(draft, refs)
+    if not binding.axes:
+        raise Invalid(_("Name a magnet to add or remove."))
+    for carrier in rows:
+        for axis in binding.axes:
+            require(carrier, axis)
+    resolved = _resolve(draft, binding)
+    for carrier, keys in rows.items():
+        fields = _fields(carrier, resolved.axes)
+        draft.edit(carrier, keys, fields, partial(_revised, resolved))
+
+
+def _resolve(draft: Draft, binding: Binding) -> _Resolved:
+    """Check the magnets, and create those that don't exist yet."""
+    entity_ids = bindable_entities(draft.access, binding.add_entities)
+    themes = _stored_spellings(draft.access, binding.add_themes)
+    removed_theme_keys = set(map(theme_key, binding.remove_themes))
+    if set(entity_ids) & set(binding.remove_entities):
+        raise Invalid(_("An entity can't be both added and removed."), field="remove_entities")
+    if themes.keys() & removed_theme_keys:
+        raise Invalid(_("A theme can't be both added and removed."), field="remove_themes")
+    entity_ids += [entity_named(draft, name) for name in binding.new_entities]
+    anchor_id = None
+    if isinstance(binding.time, Period):
+        anchor_id = anchors.find_or_create(draft, binding.time)
+    elif isinstance(binding.time, int):
+        anchor_id = anchors.bindable(draft.access, binding.time)
+    unique_ids, removed_ids = list(dict.fromkeys(entity_ids)), set(binding.remove_entities)
+    return _Resolved(binding.axes, unique_ids, removed_ids, themes, removed_theme_keys, anchor_id)
+
+
+def checked_theme(text: str, field: str) -> str:
+    theme = checked_name(text, field, LONGEST_THEME)
+    if "," in theme:
+        message = _("A theme can't hold a comma, because Novaberg separates themes by it.")
+        raise Invalid(message, field=field)
+    return theme
+
+
+def _stored_spellings(access: Access, texts: Sequence[str]) -> dict[str, str]:
+    if not texts:
+        return {}
+    known = vocabulary(access)
+    themes = [checked_theme(text, "add_themes") for text in texts]
+    return {theme_key(theme): known.spelling(theme) for theme in themes}
+
+
+def _fields(carrier: Carrier, axes: list[Axis]) -> list[str]:
+    entities = ["entity_ids"] if carrier.has_entity_list else ["entity_id", "bound_by"]
+    fields = {Axis.ENTITY: entities, Axis.TIME: ["anchor_id"], Axis.THEME: ["themes"]}
+    return [name for axis in axes for name in fields[axis]]
+
+
+def _revised(binding: _Resolved, key: Key, current: Values) -> Values:
+    values: dict[str, Any] = {}
+    if "entity_ids" in current:
+        values["entity_ids"] = _entities(binding, current["entity_ids"])
+    if "entity_id" in current:
+        values |= _single_entity(binding, current["entity_id"])
+    if "themes" in current:
+        keyed = [(theme, theme_key(theme or "")) for theme in current["themes"]]
+        held = {key for _theme, key in keyed}
+        values["themes"] = [
+            *(theme for theme, key in keyed if key not in binding.removed_theme_keys),
+            *(theme for key, theme in binding.themes.items() if key not in held),
+        ]
+    if "anchor_id" in current:
+        values["anchor_id"] = binding.anchor_id
+    return values
+
+
+def _entities(binding: _Resolved, current: list[int]) -> list[int]:
+    kept = [pk for pk in current if pk not in binding.removed_entity_ids]
+    return kept + [pk for pk in binding.entity_ids if pk not in kept]
+
+
+def _single_entity(binding: _Resolved, current: int | None) -> Values:
+    wanted = _entities(binding, [] if current is None else [current])
+    if len(wanted) > 1:
+        message = _("An object has one entity at most. Remove the present one first.")
+        raise Conflict(message, field="add_entities")
+    entity_id = wanted[0] if wanted else None
+    if entity_id == current:
+        return {}
+    return {"entity_id": entity_id, "bound_by": Object.BY_CURATOR if wanted else None}

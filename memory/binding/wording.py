@@ -1,0 +1,33 @@
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from memory.binding.permits import require
+from memory.bundles import lookup
+from novaberg_admin.carriers import TEXT
+from novaberg_admin.errors import Conflict
+from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.tables import Key
+from novaberg_admin.journal.values import Values
+from novaberg_admin.text import checked_text
+
+LONGEST_TEXT = 100_000
+
+
+@action(gettext_noop("Corrected the wording"))
+def reword(draft: Draft, ref: str, text: str, was: str | None = None) -> None:
+    """The embedding stays as it is. With `was`, a text that has changed since isn't overwritten."""
+    memory = lookup.memory(draft.access, ref)
+    require(memory.carrier, TEXT)
+    # The API's text begins with the title, which a script may send back.
+    text = checked_text(
+        text.removeprefix(f"{memory.title}\n" if memory.title else ""), "text", LONGEST_TEXT
+    )
+
+    def revise(key: Key, current: Values) -> Values:
+        if was is not None and current["text"].split() != was.split():
+            message = _("The text has changed since you opened it. It now reads: %(text)s")
+            raise Conflict(message % {"text": current["text"][:500]}, field="text")
+        return {"text": text}
+
+    draft.edit(memory.carrier, [memory.id], ["text"], revise)

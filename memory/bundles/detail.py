@@ -1,0 +1,64 @@
+"""A memory's page."""
+
+from contextlib import suppress
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from memory.bundles import lookup, neighbours, turns
+from memory.bundles.links import OBSERVERS
+from memory.bundles.rows import Chips, rows, store_label, time_left
+from memory.stores.declared import LONG_TERM
+from novaberg_admin.access.grants import Access
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.web.pages import pair_page
+
+RELATED = 6
+
+
+@require_safe
+@pair_page
+def memory_page(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
+    memory = lookup.memory(access, ref)
+    context = {
+        "memory": memory,
+        "stored": memory.carrier.rows(access).filter(pk=memory.key).first(),
+        "store": store_label(memory),
+        "chips": Chips(access).of(memory),
+        "observer": OBSERVERS.get(memory.observer or ""),
+        "time_left": memory.expires_at and time_left(memory.expires_at, now()),
+        "turn": turns.origin(access, memory),
+    }
+    return render(request, "bundles/memory.html", context)
+
+
+@require_safe
+@pair_page
+def related(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
+    memory = lookup.memory(access, ref)
+    associated = {
+        edge.node_id: " · ".join(
+            [_("weight %(weight).2f") % {"weight": edge.weight}, *edge.reasons]
+        )
+        for edge in neighbours.associations(access, memory, RELATED)
+    }
+    near = {}
+    with suppress(Unavailable):
+        near = {
+            pk: _("%(percent)d%% alike") % {"percent": round(100 * similarity)}
+            for pk, similarity in neighbours.nearest(access, memory, RELATED)
+        }
+    context = {"associated": _noted(access, associated), "near": _noted(access, near)}
+    return render(request, "bundles/memory.html#related", context)
+
+
+def _noted(access: Access, notes: dict[int, str]) -> list[Any]:
+    nodes = lookup.memories(access, [f"{LONG_TERM.name}:{pk}" for pk in notes])
+    return [
+        row._replace(about=f"{notes[node.id]} · {row.about}")
+        for node, row in zip(nodes, rows(access, nodes), strict=True)
+    ]

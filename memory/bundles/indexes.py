@@ -1,0 +1,142 @@
+"""The index pages: every entity, theme and time, each leading to its bundle."""
+
+from calendar import Calendar
+from collections import Counter
+from datetime import date
+from typing import Any, NamedTuple
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.formats import date_format
+from django.utils.timezone import localdate
+from django.views.decorators.http import require_safe
+from rest_framework import serializers
+
+from memory.bundles.facets import by_month, facets
+from memory.bundles.filters import Filters
+from memory.bundles.finding import entities_named
+from memory.bundles.links import bundle_url, last_of_month
+from memory.bundles.rows import Chips
+from memory.bundles.words import LONGEST_QUERY
+from memory.stores.models import Entity, EntityType
+from novaberg_admin.access.grants import Access
+from novaberg_admin.text import fold
+from novaberg_admin.web.inputs import Input, valid, without_blanks
+from novaberg_admin.web.pages import pair_page
+
+PER_PAGE = 120
+HEAT_LEVELS = 4
+FIRST_REAL_YEAR = 1800
+"""A birthday without a year is stored in one long past."""
+
+
+class IndexInput(Input):
+    q = serializers.CharField(default="", max_length=LONGEST_QUERY)
+    sort = serializers.ChoiceField(["count", "name"], default="count")
+    type = serializers.ChoiceField(EntityType.values, required=False)
+
+
+class TimeInput(Input):
+    by = serializers.ChoiceField(["anchor", "written"], default="anchor")
+    month = serializers.DateField(input_formats=["%Y-%m"], required=False)
+
+
+class Cell(NamedTuple):
+    label: str
+    number: int
+    url: str
+    heat: int
+    day: date
+
+
+@require_safe
+@pair_page
+def entities(request: HttpRequest, access: Access) -> HttpResponse:
+    asked = valid(IndexInput, without_blanks(request.GET))
+    counts, chips = facets(access, Filters()).entities, Chips(access)
+    found = entities_named(access, asked["q"])
+    if "type" in asked:
+        found = found.filter(type=asked["type"])
+    names = dict(found.order_by().values_list("pk", "name"))
+    page = _page(request, asked, {pk: (name, counts[pk]) for pk, name in names.items()})
+    shown = Entity.objects.of(access).in_bulk(list(page))
+    items = [
+        (
+            chips.entity(entity),
+            "" if entity.type == EntityType.OTHER else entity.type_label,
+            counts[pk],
+        )
+        for pk in page
+        if (entity := shown.get(pk))
+    ]
+    context = {"items": items, "page": page, "asked": asked, "types": EntityType.choices}
+    return render(request, "bundles/entities.html", context)
+
+
+@require_safe
+@pair_page
+def themes(request: HttpRequest, access: Access) -> HttpResponse:
+    asked = valid(IndexInput, without_blanks(request.GET))
+    counts, chips, typed = facets(access, Filters()).themes, Chips(access), fold(asked["q"])
+    found = {name: (name, n) for name, n in counts.items() if not typed or typed in fold(name)}
+    page = _page(request, asked, found)
+    items = [(chips.theme(name), "", counts[name]) for name in page]
+    return render(request, "bundles/themes.html", {"items": items, "page": page, "asked": asked})
+
+
+@require_safe
+@pair_page
+def time(request: HttpRequest, access: Access) -> HttpResponse:
+    asked = valid(TimeInput, without_blanks(request.GET))
+    counted, by_anchor = facets(access, Filters()), asked["by"] == "anchor"
+    periods = counted.anchor_periods if by_anchor else counted.written_periods
+    months = {m: n for m, n in by_month(periods).items() if m.year >= FIRST_REAL_YEAR}
+    peak = max(months.values(), default=0)
+
+    def span(label: str, first: date, last: date, peak: int = 0) -> Cell:
+        number = _touching(periods, first, last)
+        names = ("first", "last") if by_anchor else ("written_from", "written_to")
+        url = bundle_url(access, Filters(), **dict(zip(names, (first, last), strict=True)))
+        return Cell(label, number, url, _heat(number, peak), first)
+
+    def month_cell(month: date) -> Cell:
+        url = access.url("time", query={"by": asked["by"], "month": month.isoformat()[:7]})
+        number = months.get(month, 0)
+        return Cell(date_format(month, "M"), number, url, _heat(number, peak), month)
+
+    years = [
+        (
+            span(str(year), date(year, 1, 1), date(year, 12, 31)),
+            [month_cell(date(year, month, 1)) for month in range(1, 13)],
+        )
+        for year in sorted({month.year for month in months}, reverse=True)
+    ]
+    context: dict[str, Any] = {"years": years, "by": asked["by"]}
+    month = asked.get("month") or max((m for m in months if m <= localdate()), default=None)
+    if month in months:
+        days = list(Calendar().itermonthdates(month.year, month.month))
+        busiest = max(_touching(periods, day, day) for day in days if day.month == month.month)
+        context |= {
+            "month": span(date_format(month, "F Y"), month, last_of_month(month)),
+            "weekdays": [date_format(day, "D") for day in days[:7]],
+            "days": [
+                span(str(d.day), d, d, busiest) if d.month == month.month else None for d in days
+            ],
+        }
+    return render(request, "bundles/time.html", context)
+
+
+def _page(request: HttpRequest, asked: dict[str, Any], found: dict[Any, tuple[str, int]]) -> Any:
+    """`found` holds each key's name and count."""
+    by_count = asked["sort"] == "count"
+    keys = sorted(found, key=lambda key: (-found[key][1] * by_count, fold(found[key][0])))
+    return Paginator(keys, PER_PAGE).get_page(request.GET.get("page"))
+
+
+def _touching(periods: Counter[tuple[date, date]], first: date, last: date) -> int:
+    return sum(number for (start, end), number in periods.items() if start <= last and end >= first)
+
+
+def _heat(number: int, peak: int) -> int:
+    return -(-HEAT_LEVELS * number // peak) if peak else 0

@@ -1,0 +1,136 @@
+"""Memories as list rows. Values are prepared here, as template tags in a row loop are slow."""
+
+from collections.abc import Iterable, Sequence
+from datetime import date, datetime, timedelta
+from functools import cached_property
+from typing import NamedTuple
+from urllib.parse import quote
+
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timezone import get_default_timezone, now
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from timeline.periods import day_label
+from timeline.types import ANCHOR
+
+from memory.bundles.memories import Memory
+from memory.bundles.words import highlighted
+from memory.stores.models import Entity, ShortTermEntry
+from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import Axis
+from timeline.carrier import TIMELINE
+from timeline.models import Entry
+
+EXCERPT = 280
+CHIP_LENGTH = 80
+MOST_CHIPS = 24
+
+
+class Chips:
+    """Every magnet is a chip that links to its bundle."""
+
+    def __init__(self, access: Access) -> None:
+        self.access = access
+
+    def entity(self, entity: Entity, found: Sequence[str] = ()) -> SafeString:
+        url = f"{self._entities}{entity.pk}/"
+        return _chip(Axis.ENTITY, entity.name, url, entity.active, found)
+
+    def time(self, entry: Entry) -> SafeString:
+        url = f"{self._memories}?timeline={entry.pk}"
+        return _chip(Axis.TIME, time_label(entry), url, entry.active)
+
+    def theme(self, theme: str, found: Sequence[str] = ()) -> SafeString:
+        url = f"{self._memories}?theme={quote(theme[:2000], safe='')}"
+        return _chip(Axis.THEME, theme, url, found=found)
+
+    def anchor(self, memory: Memory) -> SafeString | None:
+        if memory.anchor and memory.carrier is TIMELINE:
+            url = f"{self._memories}?timeline={memory.id}"
+            return _chip(Axis.TIME, memory.anchor.period.label, url)
+        if memory.anchor:
+            return self.time(memory.anchor)
+        if memory.anchor_id is None:
+            return None
+        return mark_safe(f'<span class="chip time gone">{escape(_("belongs elsewhere"))}</span>')
+
+    def of(self, memory: Memory) -> SafeString:
+        chips = [
+            *map(self.entity, memory.entities[:MOST_CHIPS]),
+            *filter(None, [self.anchor(memory)]),
+            *map(self.theme, memory.themes[:MOST_CHIPS]),
+        ]
+        return mark_safe("".join(chips))
+
+    @cached_property
+    def _entities(self) -> str:
+        return self.access.url("entities")
+
+    @cached_property
+    def _memories(self) -> str:
+        return self.access.url("memories")
+
+
+class Row(NamedTuple):
+    ref: str
+    url: str
+    text: SafeString
+    chips: SafeString
+    about: str
+    retired: bool
+
+
+def rows(access: Access, memories: Iterable[Memory], found: Sequence[str] = ()) -> list[Row]:
+    """For `bundles/rows.html`. `found` are the search's patterns, to highlight."""
+    chips, base, zone, moment = Chips(access), access.url("memories"), get_default_timezone(), now()
+    days: dict[date, str] = {}
+    stores: dict[str, str] = {}
+    prepared = []
+    for memory in memories:
+        if (day := memory.written_at.astimezone(zone).date()) not in days:
+            days[day] = day_label(day)
+        if memory.store not in stores:
+            stores[memory.store] = store_label(memory)
+        about = [stores[memory.store], days[day]]
+        if memory.expires_at:
+            about.append(time_left(memory.expires_at, moment))
+        if not memory.active:
+            about.append(_("retired"))
+        text = highlighted(memory.text or "", found, EXCERPT)
+        if memory.title:
+            text = mark_safe(f"<b>{highlighted(memory.title, found, EXCERPT)}</b> {text}")
+        url = f"{base}{memory.ref}/"
+        prepared.append(
+            Row(memory.ref, url, text, chips.of(memory), " · ".join(about), not memory.active)
+        )
+    return prepared
+
+
+def store_label(memory: Memory) -> str:
+    label = str(memory.carrier.label)
+    return _("%(store)s, shared") % {"store": label} if memory.carrier.is_shared else label
+
+
+def time_label(entry: Entry) -> str:
+    when = entry.period.label
+    return when if entry.type == ANCHOR else f"{entry.title[: CHIP_LENGTH // 2]} · {when}"
+
+
+def time_left(expires_at: datetime, moment: datetime) -> str:
+    if expires_at >= ShortTermEntry.NEVER:
+        return _("never expires")
+    left = expires_at - moment
+    if left.days >= 2:
+        return ngettext("%(n)d day left", "%(n)d days left", left.days) % {"n": left.days}
+    if hours := max(left // timedelta(hours=1), 0):
+        return ngettext("%(n)d hour left", "%(n)d hours left", hours) % {"n": hours}
+    return _("under an hour left")
+
+
+def _chip(
+    axis: str, label: str, url: str, active: bool = True, found: Sequence[str] = ()
+) -> SafeString:
+    classes = f"chip {axis}" if active else f"chip {axis} gone"
+    text = highlighted(label, found, CHIP_LENGTH)
+    return mark_safe(f'<a class="{classes}" href="{escape(url)}">{text}</a>')

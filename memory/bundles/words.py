@@ -1,0 +1,84 @@
+"""Search words as patterns that PostgreSQL and Python read alike."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+
+import snowballstemmer
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+from novaberg_admin.text import theme_key
+
+LONGEST_QUERY = 200
+SHORTEST_STEM = 3
+SHORTEST_INSIDE = 5
+"""From this length on a word is found within compounds too, such as Garten in Kleingarten."""
+
+_SPELLINGS = {
+    **dict.fromkeys(["ä", "ae"], "(?:ä|ae|a\u0308)"),
+    **dict.fromkeys(["ö", "oe"], "(?:ö|oe|o\u0308)"),
+    **dict.fromkeys(["ü", "ue"], "(?:ü|ue|u\u0308)"),
+    **dict.fromkeys(["ß", "ss"], "(?:ß|ss)"),
+    "e": "[eéèê]",
+    "é": "[eé]",
+}
+# Inflection can give any vowel of a stem an umlaut: Haus, Häuser.
+_STEM_SPELLINGS = _SPELLINGS | {"a": "(?:a|ä|ae)", "o": "(?:o|ö|oe)", "u": "(?:u|ü|ue)"}
+_ENDING = "(?:e|em|en|ens|er|ern|es|est|et|n|nen|s|se|sen|ses|st|t|te|ten)?"
+_LETTERS = re.compile("ae|oe|ue|ss|.", re.DOTALL)
+
+
+def spelled(text: str) -> str:
+    """A pattern for this very text, however its umlauts are spelled."""
+    return _pattern(theme_key(text), _SPELLINGS)
+
+
+def patterns(query: str) -> list[str]:
+    r"""One for each word, all of which must be found. They use PostgreSQL's \m and \M."""
+    words = (word.strip("\"'„“”.,;:!?()") or word for word in theme_key(query).split())
+    return [_word_pattern(word) for word in dict.fromkeys(words)]
+
+
+def finder(query: str) -> Callable[[str], bool]:
+    """Whether a text holds all of the query's words."""
+    matchers = [_matcher((pattern,)) for pattern in patterns(query)]
+    return lambda text: all(matcher.search(text) for matcher in matchers)
+
+
+def highlighted(text: str, found: Sequence[str], length: int) -> SafeString:
+    """Up to `length` characters around the first match, as HTML with the matches marked."""
+    if not found:
+        return escape(text if len(text) <= length else text[:length] + "…")
+    matcher = _matcher(tuple(found))
+    first = matcher.search(text)
+    start = first.start() - length // 4 if first and first.end() > length else 0
+    excerpt = "…" * (start > 0) + text[start : start + length] + "…" * (len(text) > start + length)
+    parts = [escape(part) for part in matcher.split(excerpt)]
+    parts[1::2] = [mark_safe(f"<mark>{part}</mark>") for part in parts[1::2]]
+    return mark_safe("".join(parts))
+
+
+@lru_cache(maxsize=1024)
+def _word_pattern(word: str) -> str:
+    literal = _pattern(word, _SPELLINGS)
+    if word[0].isalnum() and len(word) < SHORTEST_INSIDE:
+        literal = rf"\m{literal}"
+    stem = snowballstemmer.stemmer("german").stemWord(word)
+    if not word.isalpha() or len(stem) < SHORTEST_STEM:
+        return literal
+    return rf"(?:\m{_pattern(stem, _STEM_SPELLINGS)}{_ENDING}\M|{literal})"
+
+
+def _pattern(text: str, spellings: dict[str, str]) -> str:
+    return "".join(spellings.get(part) or _escaped(part) for part in _LETTERS.findall(text))
+
+
+def _escaped(character: str) -> str:
+    return f"\\{character}" if character.isascii() and not character.isalnum() else character
+
+
+@lru_cache(maxsize=64)
+def _matcher(found: tuple[str, ...]) -> re.Pattern[str]:
+    either = re.sub(r"\\(.)", lambda m: r"\b" if m[1] in "mM" else m[0], "|".join(found))
+    return re.compile(f"({either})", re.IGNORECASE)

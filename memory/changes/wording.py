@@ -1,0 +1,108 @@
+"""Journal items in words: which row, and what came, went or changed."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.db.models import DateTimeField
+from django.utils.formats import date_format
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+
+from memory.bundles.rows import time_label
+from memory.stores.models import Entity
+from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.models import Item
+from novaberg_admin.journal.tables import Caption, Table, tables
+from novaberg_admin.journal.values import added
+from timeline.models import Entry
+
+ENTITY_FIELDS = {"entity_ids", "entity_id", "subject_id", "object_id"}
+# These follow from another field of the same edit.
+IMPLIED_FIELDS = {"invalid_at", "status", "bound_by"}
+
+
+class Difference(NamedTuple):
+    label: str
+    axis: str = ""
+    before: Sequence[str] = ()
+    after: Sequence[str] = ()
+
+
+class Line(NamedTuple):
+    change_id: int
+    store: str
+    caption: Caption
+    differences: list[Difference]
+
+
+def lines(access: Access, items: Sequence[Item]) -> list[Line]:
+    names = _Names(access, items)
+    return [
+        Line(
+            item.change_id,
+            str(tables[item.table].label),
+            names.row(item),
+            list(names.differences(item)),
+        )
+        for item in items
+    ]
+
+
+class _Names:
+    """Looked up when shown, so the journal keeps no text of an entry that has expired."""
+
+    def __init__(self, access: Access, items: Sequence[Item]) -> None:
+        keys: dict[Table, set[Any]] = defaultdict(set)
+        values: dict[str, set[Any]] = defaultdict(set)
+        for item in items:
+            keys[tables[item.table]].add(tables[item.table].key(item.row))
+            for name in item.after.keys() & {*ENTITY_FIELDS, "anchor_id"}:
+                kind = "entity" if name in ENTITY_FIELDS else "time"
+                values[kind].update(_listed(item.before[name]), _listed(item.after[name]))
+        self.captions = {table: table.captions(access, rows) for table, rows in keys.items()}
+        self.entities = Entity.objects.of(access).only("name").in_bulk(values["entity"])
+        self.entries = Entry.objects.of(access).in_bulk(values["time"])
+
+    def row(self, item: Item) -> Caption:
+        table = tables[item.table]
+        return self.captions[table].get(table.key(item.row)) or Caption(_("(no longer there)"))
+
+    def differences(self, item: Item) -> Iterator[Difference]:
+        table = tables[item.table]
+        for name in (name for name in item.after if name not in IMPLIED_FIELDS):
+            before, after = _listed(item.before[name]), _listed(item.after[name])
+            if name == "active":
+                revived = _("created") if item.created else _("restored")
+                yield Difference(revived if item.after[name] else _("retired"))
+                continue
+            axis = (
+                "entity"
+                if name in ENTITY_FIELDS
+                else {"anchor_id": "time", "themes": "theme"}.get(name, "")
+            )
+            went, came = (
+                [self._value(table, name, axis, value) for value in values]
+                for values in (added(after, before), added(before, after))
+            )
+            yield Difference(
+                "" if axis and (went or came) else table.field_label(name), axis, went, came
+            )
+
+    def _value(self, table: Table, name: str, axis: str, value: Any) -> str:
+        if axis == "entity":
+            return str(self.entities.get(value) or _("Unknown entity"))
+        if axis == "time":
+            return (
+                time_label(self.entries[value]) if value in self.entries else _("belongs elsewhere")
+            )
+        if isinstance(table.model.fields()[name], DateTimeField):
+            return date_format(localtime(datetime.fromisoformat(value)), "DATETIME_FORMAT")
+        if isinstance(value, bool):
+            return _("yes") if value else _("no")
+        return str(value)
+
+
+def _listed(value: Any) -> list[Any]:
+    return [v for v in (value if isinstance(value, list) else [value]) if v is not None]

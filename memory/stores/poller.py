@@ -1,0 +1,34 @@
+"""The background job. Of all workers of all instances, the one that holds a lock does it."""
+
+import logging
+import time
+
+from django.db import DatabaseError, InterfaceError, connections
+
+from memory.stores.sync import sync
+from novaberg_admin.database import fetch
+
+INTERVAL_SECONDS = 2.0
+log = logging.getLogger(__name__)
+
+
+def run() -> None:
+    elected = False
+    while True:
+        started = time.monotonic()
+        try:
+            if elected := elected or _stand_for_election():
+                sync()
+        except Exception as error:
+            if not isinstance(error, DatabaseError | InterfaceError):
+                log.exception("Following short-term memory failed")
+            # Closing gives up the lock, if the connection still had it.
+            elected = False
+            connections.close_all()
+        time.sleep(max(INTERVAL_SECONDS - (time.monotonic() - started), 0.2))
+
+
+def _stand_for_election() -> bool:
+    return bool(
+        fetch("SELECT pg_try_advisory_lock(hashtextextended('novaberg_admin:poll', 0))")[0][0]
+    )

@@ -1,0 +1,51 @@
+"""How journalled writes reach Redis. Until it commits, a change works on the projection."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from memory.stores import hashes, sync
+from memory.stores.models import Node
+from novaberg_admin.carriers import Carrier
+from novaberg_admin.database import lock, update_rows
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.outside import retract_abandoned
+from novaberg_admin.journal.tables import Edits, Key, OutsideTable, Table, tables
+from novaberg_admin.journal.values import Values, replay_all
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ShortTermCarrier(Carrier, OutsideTable):
+    def load(self, draft: Draft, keys: Collection[str]) -> None:
+        """Bring these rows of the projection up to date, once in a change."""
+        if unseen := [key for key in keys if key not in draft.seen_outside]:
+            if not draft.seen_outside:
+                lock(sync.LOCK, shared=True)
+                retract_abandoned(draft.access.user_id)
+            found = sync.refresh(unseen)
+            draft.seen_outside |= {k: found[k].magnets if k in found else None for k in unseen}
+
+    def lock(
+        self, draft: Draft, keys: Collection[Key], fields: Collection[str]
+    ) -> dict[Key, tuple[str, Values]]:
+        self.load(draft, keys)
+        return super().lock(draft, keys, fields)
+
+    def write(self, draft: Draft, edits: Edits) -> None:
+        # Without a digest, the next poll reads the entry again, whatever happens to it meanwhile.
+        update_rows(self.model, {key: {**after, "digest": ""} for key, (_, after) in edits.items()})
+
+    def publish(self, draft: Draft, edits: Edits) -> None:
+        hashes.write({key: after for key, (_, after) in edits.items()}, draft.seen_outside)
+
+    def retract(self, edits: Edits) -> None:
+        found = hashes.read(edits.keys())
+        reverted = {key: replay_all(found[key].row, edits[key][1], edits[key][0]) for key in found}
+        differing = {
+            key: {name: value for name, value in values.items() if value != found[key].row[name]}
+            for key, values in reverted.items()
+        }
+        hashes.write(differing, {key: entry.magnets for key, entry in found.items()})
+
+    def heirs(self, draft: Draft, keys: Collection[Key]) -> dict[Key, tuple[Table, Key]]:
+        nodes = Node.objects.of_user(draft.access.user_id).filter(source_key__in=keys)
+        return {key: (tables["lzg"], pk) for key, pk in nodes.values_list("source_key", "pk")}

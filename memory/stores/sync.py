@@ -1,0 +1,53 @@
+"""Keeping the projection equal to Redis.
+
+Our writers share a lock from reading Redis until they commit. A sync takes it alone and reads
+Redis again under it, so it can't put back what a write has just changed.
+"""
+
+from collections.abc import Collection
+from functools import partial
+
+from django.db import transaction
+
+from memory.stores import hashes
+from memory.stores.models import ShortTermEntry
+from novaberg_admin.database import fetch, insert_rows, lock, patiently
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.journal import outside
+
+BATCH = 1000
+LOCK = "projection"
+
+
+def sync() -> None:
+    """Catch up with Redis. Without it the projection is emptied, as it can't be vouched for."""
+    try:
+        outside.recover()
+        current = hashes.digests()
+        known = dict(ShortTermEntry.objects.values_list("key", "digest"))
+        changed = list({key for key, _digest in current.items() ^ known.items()})
+        for start in range(0, len(changed), BATCH):
+            patiently(partial(_refresh_alone, changed[start : start + BATCH]))
+    except Unavailable:
+        if hashes.notice():
+            ShortTermEntry.objects.all().delete()
+        return
+    if len(changed) > BATCH:
+        fetch(f"ANALYZE {ShortTermEntry._meta.db_table}")
+
+
+def refresh(keys: Collection[str]) -> dict[str, hashes.Found]:
+    """Copy these entries as they are now. The caller holds LOCK."""
+    found = hashes.read(keys)
+    known = dict(ShortTermEntry.objects.filter(key__in=keys).values_list("key", "digest"))
+    stale = [entry.row for key, entry in found.items() if known.get(key) != entry.row["digest"]]
+    insert_rows(ShortTermEntry, stale, replace=True)
+    if gone := known.keys() - found.keys():
+        ShortTermEntry.objects.filter(key__in=gone).delete()
+    return found
+
+
+@transaction.atomic
+def _refresh_alone(keys: list[str]) -> None:
+    lock(LOCK)
+    refresh(keys)

@@ -1,0 +1,94 @@
+"""Counts that are costly to make. Each process keeps its own, and asks PostgreSQL if they hold.
+
+A value follows our own changes at once. It follows Novaberg's at once if it was cheap to make,
+and otherwise after a pause in proportion to its cost, of under a minute.
+"""
+
+import threading
+import time
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.db import connection
+
+from novaberg_admin.database import fetch
+from novaberg_admin.journal.models import Change
+
+CHEAP_SECONDS = 0.03
+PAUSE_PER_COST = 50
+LONGEST_PAUSE = 45.0
+MOST_VALUES = 96
+Value = TypeVar("Value")
+
+_STATE = f"""
+    SELECT pg_current_snapshot()::text, (SELECT max(id) FROM {Change._meta.db_table}
+    WHERE user_id = %s)
+"""
+
+
+@dataclass
+class _Kept:
+    value: Any
+    snapshot: str
+    last_change: int | None
+    made_at: float
+    cost: float
+    renewing: bool = False
+
+    def holds(self, snapshot: str) -> bool:
+        pause = 0 if self.cost < CHEAP_SECONDS else self.cost * PAUSE_PER_COST
+        age = time.monotonic() - self.made_at
+        return age < LONGEST_PAUSE and (snapshot == self.snapshot or age < pause)
+
+
+_values: OrderedDict[Hashable, _Kept] = OrderedDict()
+_guard = threading.Lock()
+
+
+def remember(user_id: str, key: Hashable, make: Callable[[], Value], lazy: bool = False) -> Value:
+    """The result of `make`. `key` must hold all that it depends on, `access.key` included.
+
+    With `lazy`, a costly value that is out of date is still returned, while a thread renews it.
+    """
+    slot = (user_id, key)
+    snapshot, last_change = fetch(_STATE, [user_id])[0]
+
+    def renew() -> _Kept:
+        started = time.monotonic()
+        fresh = _Kept(make(), snapshot, last_change, started, time.monotonic() - started)
+        with _guard:
+            _values[slot] = fresh
+            while len(_values) > MOST_VALUES:
+                _values.popitem(last=False)
+        return fresh
+
+    with _guard:
+        if kept := _values.get(slot):
+            _values.move_to_end(slot)
+    if kept and lazy and kept.cost >= CHEAP_SECONDS:
+        if not kept.holds(snapshot):
+            _renew_aside(kept, renew)
+    elif not kept or kept.last_change != last_change or not kept.holds(snapshot):
+        kept = renew()
+    value: Value = kept.value
+    return value
+
+
+def forget_all() -> None:
+    with _guard:
+        _values.clear()
+
+
+def _renew_aside(kept: _Kept, renew: Callable[[], _Kept]) -> None:
+    def work() -> None:
+        try:
+            renew()
+        finally:
+            kept.renewing = False
+            connection.close()
+
+    if not kept.renewing:
+        kept.renewing = True
+        threading.Thread(target=work, daemon=True).start()

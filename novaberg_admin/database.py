@@ -1,0 +1,105 @@
+"""Talking to a PostgreSQL that belongs to Novaberg: short waits, retries and bulk statements."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, TypeVar
+
+import orjson
+from django.db import OperationalError, connection, models
+from django.utils.translation import gettext as _
+from psycopg.errors import DeadlockDetected, LockNotAvailable
+
+from novaberg_admin.errors import Unavailable
+
+PATIENCE_SECONDS = 20.0
+Result = TypeVar("Result")
+Params = Sequence[Any] | Mapping[str, Any] | None
+
+
+class Overtaken(Exception):
+    """Novaberg changed something between our read and our write: start again."""
+
+
+def patiently(attempt: Callable[[], Result]) -> Result:
+    """Repeat what gave up on a lock. We let go after 300 ms, so Novaberg never deadlocks on us."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        try:
+            return attempt()
+        except Overtaken:
+            pass
+        except OperationalError as error:
+            if not isinstance(error.__cause__, LockNotAvailable | DeadlockDetected):
+                raise
+        time.sleep(random.uniform(0.01, 0.1))
+    raise Unavailable(_("The database is busy. Try again in a moment."))
+
+
+def retry_statements(connection: Any, **signal: Any) -> None:
+    if _retry_statement not in connection.execute_wrappers:
+        connection.execute_wrappers.insert(0, _retry_statement)
+
+
+def _retry_statement(execute: Callable[..., Any], *statement: Any) -> Any:
+    if statement[-1]["connection"].in_atomic_block:
+        return execute(*statement)
+    return patiently(lambda: execute(*statement))
+
+
+def fetch(sql: str, params: Params = None) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall() if cursor.description else []
+
+
+def lock(name: str, shared: bool = False) -> None:
+    """Queue for an advisory lock that ends with the transaction."""
+    function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
+    fetch(f"SELECT {function}(hashtextextended(%s, 0))", [f"novaberg_admin:{name}"])
+
+
+def insert_rows(
+    model: type[models.Model], rows: Sequence[Mapping[str, Any]], replace: bool = False
+) -> None:
+    """Insert rows that all have the same fields, several times faster than the ORM."""
+    if not rows:
+        return
+    table, key, columns = _names(model, rows[0])
+    sql = f"INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(columns)}"
+    sql += f" FROM json_populate_recordset(NULL::{table}, %s)"
+    if replace:
+        sql += f" ON CONFLICT ({key}) DO UPDATE SET "
+        sql += ", ".join(f"{column} = excluded.{column}" for column in columns)
+    fetch(sql, [_as_json(model, rows)])
+
+
+def update_rows(model: type[models.Model], rows: Mapping[Any, Mapping[str, Any]]) -> None:
+    """Set the given fields, and no others, of each row by its key."""
+    alike: dict[tuple[str, ...], list[dict[str, Any]]] = {}
+    for pk, values in rows.items():
+        alike.setdefault(tuple(values), []).append({**values, model._meta.pk.name: pk})
+    for names, group in alike.items():
+        table, key, columns = _names(model, names)
+        assignments = ", ".join(f"{column} = v.{column}" for column in columns)
+        fetch(
+            f"UPDATE {table} t SET {assignments} FROM json_populate_recordset(NULL::{table}, %s) v"
+            f" WHERE t.{key} = v.{key}",
+            [_as_json(model, group)],
+        )
+
+
+def _columns(model: type[models.Model]) -> dict[str, str]:
+    return {field.attname: str(field.column) for field in model._meta.concrete_fields}
+
+
+def _names(model: type[models.Model], fields: Iterable[str]) -> tuple[str, str, list[str]]:
+    quote, columns = connection.ops.quote_name, _columns(model)
+    key = columns[model._meta.pk.attname]
+    return quote(model._meta.db_table), quote(key), [quote(columns[name]) for name in fields]
+
+
+def _as_json(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> str:
+    columns = _columns(model)
+    records = [{columns[name]: value for name, value in row.items()} for row in rows]
+    return orjson.dumps(records).decode()

@@ -1,0 +1,93 @@
+"""One action per write: its rules, its writes and its journal entry share one transaction."""
+
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Concatenate, Generic, ParamSpec, TypeVar
+
+from django.apps import apps
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+from psycopg.errors import UniqueViolation
+
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch, patiently
+from novaberg_admin.errors import Conflict
+from novaberg_admin.journal import outside
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.models import Change
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+Returned = TypeVar("Returned", covariant=True)
+
+
+@dataclass(frozen=True)
+class Done(Generic[Returned]):
+    change: Change | None
+    """None if nothing had to change, and after a preview."""
+    value: Returned
+    rows: list[tuple[str, str]]
+
+    @property
+    def counts(self) -> Counter[str]:
+        """Rows touched, by table."""
+        return Counter(table for table, _row in self.rows)
+
+    @property
+    def change_id(self) -> int | None:
+        return self.change.pk if self.change else None
+
+
+@dataclass(frozen=True)
+class Action(Generic[Arguments, Result]):
+    label: str
+    within: Callable[Concatenate[Draft, Arguments], Result]
+    """The plain function, for use as a part of another action."""
+
+    def __call__(
+        self, access: Access, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Done[Result]:
+        return self._run(access, lambda draft: self.within(draft, *args, **kwargs), keep=True)
+
+    def preview(
+        self, access: Access, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> Done[Result]:
+        """Run it and roll it back, so a preview can't differ from the real thing."""
+        return self._run(access, lambda draft: self.within(draft, *args, **kwargs), keep=False)
+
+    def _run(self, access: Access, work: Callable[[Draft], Result], keep: bool) -> Done[Result]:
+        access.require_write()
+
+        def attempt() -> Done[Result]:
+            draft = Draft(access, self.label)
+            with outside.guarded(draft), transaction.atomic(durable=True):
+                outside.take_turn(access.user_id)
+                _touch_timeline_first()
+                value = work(draft)
+                change = draft.save() if keep and draft.items else None
+                if change:
+                    outside.publish(draft)
+                transaction.set_rollback(not change)
+            return Done(change, value, draft.rows())
+
+        try:
+            return patiently(attempt)
+        except IntegrityError as error:
+            if not isinstance(error.__cause__, UniqueViolation):
+                raise
+            raise Conflict(_("Another row holds this place now, and only one may.")) from None
+
+
+def action(
+    label: str,
+) -> Callable[[Callable[Concatenate[Draft, Arguments], Result]], Action[Arguments, Result]]:
+    """Turn `function(draft, ...)` into `function(access, ...)`. It may run more than once."""
+    return lambda function: Action(label, function)
+
+
+def _touch_timeline_first() -> None:
+    """Novaberg's start locks the timeline and then the rest. Any other order can deadlock."""
+    timeline = apps.get_model("timeline.Entry")
+    if timeline.installed():
+        fetch(f"LOCK TABLE {timeline._meta.db_table} IN ACCESS SHARE MODE")

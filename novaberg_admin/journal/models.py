@@ -1,0 +1,104 @@
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+
+from novaberg_admin.scope import PairRow
+
+if TYPE_CHECKING:
+    from novaberg_admin.access.grants import Access
+
+SHARED = ""
+"""The character of an item whose row all of the user's characters share."""
+
+
+def characters_seen(access: "Access") -> list[str]:
+    return [access.character_id, SHARED] if access.sees_shared else [access.character_id]
+
+
+class Change(PairRow):
+    """One write, made in a pair. Its items may lie in the user's other pairs too."""
+
+    at = models.DateTimeField(default=timezone.now)
+    actor = models.TextField()
+    action = models.TextField()
+    """In English, and translated when shown."""
+    reverts = models.OneToOneField["Change | None"](
+        "self", models.PROTECT, null=True, related_name="reverted_by"
+    )
+    first_id = models.BigIntegerField(null=True, db_index=True)
+    """On an undo or redo: the change that began their chain."""
+    is_undo = models.BooleanField(default=False)
+    """False for a redo, which reverts an undo."""
+    characters = ArrayField(models.TextField())
+    tally = models.JSONField()
+    """The number of rows touched, as [character, table, count]."""
+
+    items: "models.Manager[Item]"
+    reverts_id: int | None
+
+    class Meta:
+        default_permissions = ()
+        indexes = [
+            models.Index(fields=["user_id", "id"], name="change_of_user"),
+            models.Index(fields=["user_id", "character_id"], name="change_in_pair"),
+        ]
+
+    @classmethod
+    def seen_by(cls, access: "Access") -> "models.QuerySet[Change]":
+        changes = cls.objects.of_user(access.user_id)
+        return changes.filter(characters__overlap=characters_seen(access))
+
+    @property
+    def kind(self) -> str:
+        return "undo" if self.is_undo else "redo" if self.reverts_id else "change"
+
+    def counts(self, access: "Access") -> Counter[str]:
+        """Rows touched by table, as far as the reader may know."""
+        counts: Counter[str] = Counter()
+        for character, table, count in self.tally:
+            if character in characters_seen(access):
+                counts[table] += count
+        return counts
+
+
+class Item(models.Model):
+    """The fields of one row that a change altered, before and after, as JSON."""
+
+    STANDING = Q(change__is_undo=False, change__reverted_by__isnull=True)
+    """Items of changes that are in effect."""
+
+    change = models.ForeignKey[Change](Change, models.PROTECT, related_name="items")
+    step = models.IntegerField()
+    table = models.TextField()
+    row = models.TextField()
+    character_id = models.TextField()
+    created = models.BooleanField()
+    before = models.JSONField()
+    after = models.JSONField()
+
+    change_id: int
+
+    class Meta:
+        default_permissions = ()
+        indexes = [models.Index(fields=["table", "row"], name="item_of_row")]
+
+    @classmethod
+    def seen_by(cls, access: "Access") -> "models.QuerySet[Item]":
+        return cls.objects.filter(
+            change__user_id=access.user_id, character_id__in=characters_seen(access)
+        )
+
+
+class PendingWrite(models.Model):
+    """A write to Redis whose change hasn't committed yet. The commit deletes it."""
+
+    user_id = models.TextField()
+    table = models.TextField()
+    edits = models.JSONField()
+
+    class Meta:
+        default_permissions = ()

@@ -1,0 +1,78 @@
+"""Keeping a change whole across PostgreSQL and Redis.
+
+The edits are first committed as pending, on a second connection. Then Redis takes them in one
+step, and the change's own commit deletes the pending row. A pending row that is found while
+holding its user's turn was therefore abandoned, and is retracted.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from django.db import DatabaseError, transaction
+
+from novaberg_admin.database import Overtaken, lock, patiently
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.models import PendingWrite
+from novaberg_admin.journal.tables import Key, OutsideTable, tables
+from novaberg_admin.journal.values import Values
+
+
+def take_turn(user_id: str) -> None:
+    """One user's changes run one after another, so each sees all that came before it."""
+    lock(f"user:{user_id}")
+
+
+def publish(draft: Draft) -> None:
+    for table, edits in _net_edits(draft).items():
+        pending = PendingWrite.objects.using("aside").create(
+            user_id=draft.access.user_id, table=table.name, edits=edits
+        )
+        try:
+            table.publish(draft, edits)
+        except Overtaken:
+            pending.delete()
+            raise
+        PendingWrite.objects.filter(pk=pending.pk).delete()
+
+
+@contextmanager
+def guarded(draft: Draft) -> Iterator[None]:
+    """Retract at once after a failure. If a store is down, the poller does so later."""
+    try:
+        yield
+    except Exception:
+        if draft.seen_outside:
+            with suppress(DatabaseError, Unavailable):
+                recover()
+        raise
+
+
+def retract_abandoned(user_id: str) -> None:
+    """The caller holds the user's turn."""
+    for pending in PendingWrite.objects.filter(user_id=user_id).order_by("-pk"):
+        table = tables[pending.table]
+        assert isinstance(table, OutsideTable)
+        table.retract(pending.edits)
+        PendingWrite.objects.using("aside").filter(pk=pending.pk).delete()
+
+
+def recover() -> None:
+    @transaction.atomic
+    def attempt(user_id: str) -> None:
+        take_turn(user_id)
+        retract_abandoned(user_id)
+
+    for user_id in set(PendingWrite.objects.values_list("user_id", flat=True)):
+        patiently(partial(attempt, user_id))
+
+
+def _net_edits(draft: Draft) -> dict[OutsideTable, dict[Key, tuple[Values, Values]]]:
+    edits: dict[OutsideTable, dict[Key, tuple[Values, Values]]] = {}
+    for item in draft.items:
+        if isinstance(table := tables[item["table"]], OutsideTable):
+            rows = edits.setdefault(table, {})
+            before, after = rows.get(item["row"], ({}, {}))
+            rows[item["row"]] = (item["before"] | before, after | item["after"])
+    return edits

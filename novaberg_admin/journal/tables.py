@@ -1,0 +1,114 @@
+"""The tables that journalled writes can reach. Apps register theirs when they start."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import Value
+from django.utils.timezone import now
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import update_rows
+from novaberg_admin.journal.models import SHARED
+from novaberg_admin.journal.values import Values
+from novaberg_admin.scope import Scoped
+
+if TYPE_CHECKING:
+    from novaberg_admin.journal.draft import Draft
+
+Key = Any
+Edits = Mapping[Key, tuple[Values, Values]]
+"""Before and after, by row."""
+AnyTable = TypeVar("AnyTable", bound="Table")
+
+_MAGNET_LABELS = {
+    "entity_ids": _("entities"),
+    "entity_id": _("entity"),
+    "anchor_id": _("time"),
+    "themes": _("themes"),
+    "active": _("retirement"),
+}
+
+
+class Caption(NamedTuple):
+    text: str
+    url: str = ""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Table:
+    name: str
+    """Stored in the journal, so it never changes."""
+    label: StrOrPromise
+    model: type[Scoped]
+
+    def key(self, row: str) -> Key:
+        return self.model._meta.pk.to_python(row)
+
+    def field_label(self, name: str) -> str:
+        return str(_MAGNET_LABELS.get(name) or self.model.fields()[name].verbose_name)
+
+    def describe_field(self, name: str) -> str:
+        return f"{self.label}: {self.field_label(name)}"
+
+    def lock(
+        self, draft: "Draft", keys: Collection[Key], fields: Collection[str]
+    ) -> dict[Key, tuple[str, Values]]:
+        """Lock those of the user's rows that exist. Gives each one's character and values."""
+        rows = self.model.objects.of_user(draft.access.user_id).filter(pk__in=keys)
+        locked = rows.select_for_update(of=["self"], no_key=True).order_by("pk")
+        character: Any = self.model.character_path() or Value(SHARED)
+        arrays = {name for name in fields if isinstance(self.model.fields()[name], ArrayField)}
+        return {
+            key: (
+                owner,
+                {n: (v or []) if n in arrays else v for n, v in zip(fields, values, strict=True)},
+            )
+            for key, owner, *values in locked.values_list("pk", character, *fields)
+        }
+
+    def write(self, draft: "Draft", edits: Edits) -> None:
+        """Extend this to keep derived columns in step, on undo too."""
+        update_rows(self.model, {key: after for key, (_before, after) in edits.items()})
+
+    def retirement(self, active: bool) -> Values:
+        """The values that retire a row, or bring it back."""
+        stamp = {"invalid_at": None if active else now()} if self.model.has("invalid_at") else {}
+        return {"active": active, **stamp}
+
+    def in_use(self, user_id: str, keys: Collection[Key]) -> set[Key]:
+        """Which of the rows something refers to. Undoing their creation leaves those."""
+        return set()
+
+    def heirs(self, draft: "Draft", keys: Collection[Key]) -> dict[Key, tuple["Table", Key]]:
+        """The rows of another table that have since taken these over, which undo must reach."""
+        return {}
+
+    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
+        """How the journal names the rows. It keeps no names itself."""
+        rows = self.model.objects.of(access).filter(pk__in=keys)
+        return {row.pk: Caption(str(row)) for row in rows}
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class OutsideTable(Table):
+    """A table whose truth lies outside PostgreSQL, and so outside the transaction."""
+
+    def publish(self, draft: "Draft", edits: Edits) -> None:
+        """Make all of the edits at once, or raise `Overtaken` and make none."""
+        raise NotImplementedError
+
+    def retract(self, edits: Edits) -> None:
+        """Take back edits that may or may not have been published."""
+        raise NotImplementedError
+
+
+tables: dict[str, Table] = {}
+
+
+def register(table: AnyTable) -> AnyTable:
+    tables[table.name] = table
+    return table

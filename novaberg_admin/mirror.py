@@ -1,0 +1,83 @@
+"""The base of the models that mirror Novaberg's tables, whose columns come and go."""
+
+from collections.abc import Sequence
+from typing import Any, ClassVar, Self, TypeVar
+
+from django.db import connection, models
+from django.db.models.expressions import Col, DatabaseDefault
+from django.utils.translation import gettext as _
+
+from novaberg_admin import probe
+from novaberg_admin.errors import Conflict
+from novaberg_admin.scope import Scoped
+
+AnyField = TypeVar("AnyField", bound="models.Field[Any, Any]")
+NOW = models.Func(function="now", output_field=models.DateTimeField())
+
+
+class Mirror(Scoped):
+    id = models.AutoField(primary_key=True)
+
+    pk: int
+    references: ClassVar[dict[str, tuple[str, str]]] = {}
+    """Novaberg's foreign keys, by field: the model and what a deletion does."""
+
+    class Meta:
+        abstract = True
+        managed = False
+        default_permissions = ()
+
+    @classmethod
+    def installed(cls) -> bool:
+        owner: Any = cls.owner and cls._meta.get_field(cls.owner).related_model
+        return cls._meta.db_table in probe.schema().columns and (not owner or owner.installed())
+
+    @classmethod
+    def has(cls, name: str) -> bool:
+        present = probe.schema().columns.get(cls._meta.db_table, {})
+        return super().has(name) and cls.fields()[name].column in present
+
+    @classmethod
+    def insert(cls, rows: Sequence[Self]) -> None:
+        """Insert the rows and set their ids, writing only columns that exist and have a value."""
+        table = cls._meta.db_table
+        if not cls.installed():
+            raise Conflict(_("This Novaberg has no table %(table)s.") % {"table": table})
+        fields = [
+            field
+            for name, field in cls.fields().items()
+            if cls.has(name) and any(_is_given(getattr(row, name)) for row in rows)
+        ]
+        given = {field.column for field in fields}
+        for column, required in probe.schema().columns[table].items():
+            if required and column not in given:
+                message = _("Novaberg now requires %(column)s, which this version can't fill.")
+                raise Conflict(message % {"column": f"{table}.{column}"})
+        manager: Any = cls._base_manager
+        ids = manager._insert(rows, fields, returning_fields=[cls._meta.pk])
+        for row, (pk,) in zip(rows, ids, strict=True):
+            row.pk, row._state.adding = pk, False
+
+
+def _is_given(value: object) -> bool:
+    return value is not None and not isinstance(value, DatabaseDefault)
+
+
+class _OptionalColumn(Col):
+    def as_sql(self, compiler: Any, *args: Any, **kwargs: Any) -> Any:
+        model: Any = self.target.model
+        if model.has(self.target.attname):
+            return super().as_sql(compiler, *args, **kwargs)
+        return f"NULL::{self.target.cast_db_type(connection)}", []
+
+
+def optional(field: AnyField) -> AnyField:
+    """Mark a column that some Novaberg versions lack. It then reads as NULL in every query."""
+    marked: Any = field
+    marked.optional = True
+    marked.get_col = lambda alias, output_field=None: _OptionalColumn(alias, field, output_field)
+    return field
+
+
+def is_optional(field: "models.Field[Any, Any]") -> bool:
+    return hasattr(field, "optional")

@@ -1,0 +1,191 @@
+"""Settings, from the environment. They only compute paths: `cli` starts the embedded servers."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+import environ
+from psycopg.conninfo import conninfo_to_dict
+
+from novaberg_admin.embedded.home import Home
+
+django_stubs_ext.monkeypatch()
+
+env = environ.Env()
+PACKAGE = Path(__file__).resolve().parent
+HOME = Home.default()
+
+EMBEDDED = not env.str("POSTGRES_URL", "")
+POSTGRES_URL = HOME.postgres_url if EMBEDDED else env.str("POSTGRES_URL")
+REDIS_URL = HOME.redis_url if EMBEDDED else env.str("REDIS_URL", "")
+READ_ONLY = env.bool("NOVABERG_ADMIN_READ_ONLY", False)
+SECRET_KEY = env.str("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
+
+# Each feature is an app that may have pages (`urls.py`) and API calls (`api.py`) below a pair.
+FEATURES = [
+    "timeline",
+    "memory.stores",
+    "memory.bundles",
+    "memory.binding",
+    "memory.changes",
+]
+BACKGROUND_JOB = "memory.stores.poller.run"
+EMBEDDED_TABLES = "memory.stores.layout.create_tables"
+
+INSTALLED_APPS = [
+    "novaberg_admin",
+    *FEATURES,
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "axes",
+    "django_htmx",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
+    "knox",
+    "rest_framework",
+    "template_partials",
+]
+
+MIDDLEWARE = [
+    "django.middleware.gzip.GZipMiddleware",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.locale.LocaleMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
+    "novaberg_admin.web.middleware.AnswerMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+
+ROOT_URLCONF = "novaberg_admin.urls"
+WSGI_APPLICATION = "novaberg_admin.wsgi.application"
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # In a wheel the folder lies inside the package, where the app loader finds it.
+        "DIRS": [] if (PACKAGE / "templates").is_dir() else [PACKAGE.parent / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "template_partials.templatetags.partials",
+                "novaberg_admin.templatetags.ui",
+            ],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "novaberg_admin.web.pages.pair_context",
+            ],
+        },
+    }
+]
+
+OUR_SCHEMA = "novaberg_admin"
+_connection: dict[str, Any] = conninfo_to_dict(POSTGRES_URL)
+_session = f'-c search_path={OUR_SCHEMA},"$user",public -c lock_timeout=300 -c jit=off'
+_database = {
+    "ENGINE": "django.db.backends.postgresql",
+    "NAME": _connection.pop("dbname", "") or _connection.get("user", "postgres"),
+    "CONN_MAX_AGE": None,
+    "CONN_HEALTH_CHECKS": True,
+    "OPTIONS": {
+        "application_name": "novaberg-admin",
+        "connect_timeout": 3,
+        **_connection,
+        "options": f"{_connection.get('options', '')} {_session}",
+    },
+}
+# "aside" is a second connection to the same database, which commits while a change is still open.
+DATABASES = {"default": _database, "aside": dict(_database)}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+PUBLIC_URL = env.str("NOVABERG_ADMIN_URL", "").rstrip("/")
+_public = urlsplit(PUBLIC_URL)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
+CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+# Cookies are shared by all ports of a host, so ours have names of their own.
+SESSION_COOKIE_NAME = "novaberg_admin_session"
+CSRF_COOKIE_NAME = "novaberg_admin_csrf"
+LANGUAGE_COOKIE_NAME = "novaberg_admin_language"
+LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "data:"],
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+        "object-src": ["'none'"],
+    }
+}
+
+LOGIN_URL = "/accounts/login/"
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "sesame.backends.ModelBackend",
+]
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "knox.auth.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["novaberg_admin.web.json.Renderer"],
+    "DEFAULT_PARSER_CLASSES": ["novaberg_admin.web.json.Parser"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "novaberg_admin.web.api.handle_exception",
+    "URL_FORMAT_OVERRIDE": None,
+}
+REST_KNOX = {"TOKEN_TTL": timedelta(days=365)}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Novaberg Admin",
+    "VERSION": "1",
+    "SCHEMA_PATH_PREFIX": r"/api/v1(/pairs/\{user_id\}/\{character_id\})?",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "COMPONENT_SPLIT_REQUEST": True,
+    "SWAGGER_UI_DIST": "SIDECAR",
+    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
+}
+
+TIME_ZONE = env.str("TIMEZONE", "") or "Europe/Berlin"
+LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("de", "Deutsch")]
+
+STATIC_URL = "/static/"
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
+    "staticfiles": {"BACKEND": "novaberg_admin.web.static.VersionedStorage"},
+}
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_MAX_AGE = 365 * 24 * 3600
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
+}

@@ -1,0 +1,65 @@
+// The keyboard. An element with data-key is clicked or focused by that key, and listed under "?".
+(() => {
+  const isField = (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
+  const isShown = (element) => element.checkVisibility();
+
+  function moveRow(step) {
+    const rows = [...document.querySelectorAll("main .row")].filter(isShown);
+    const index = rows.indexOf(document.activeElement.closest(".row"));
+    rows[index < 0 ? 0 : index + step]?.focus();
+  }
+
+  function keyed(key) {
+    const selector = `[data-key="${CSS.escape(key)}"]`;
+    const inRow = document.activeElement.closest(".row")?.querySelector(selector);
+    return inRow ?? [...document.querySelectorAll(selector)].find((element) => !element.closest(".row") && isShown(element));
+  }
+
+  function press(key) {
+    const row = document.activeElement.closest(".row");
+    const element = keyed(key);
+    if (element) isField(element) ? element.focus() : element.click();
+    else if (key === "j" || key === "k") moveRow(key === "j" ? 1 : -1);
+    else if (key === "u") document.querySelector("[data-revert]")?.click();
+    else if (key === "x" && row) row.querySelector("[type=checkbox]")?.click();
+    else if (key === "Enter" && row === document.activeElement) row.querySelector("a")?.click();
+    else return false;
+    return true;
+  }
+
+  function escape(target) {
+    const menu = target.closest("details.menu[open]");
+    if (menu) {
+      menu.open = false;
+      menu.querySelector("summary").focus();
+    } else if (target.closest(".row-editor")) target.closest(".row").querySelector("[data-edit]").click();
+    else if (isField(target)) (target.closest(".row") ?? document.getElementById("main")).focus({ preventScroll: true });
+  }
+
+  // On the window, so that a page's own handlers come first and can prevent the default.
+  window.addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (document.querySelector("dialog[open]")) return;
+    if (key === "Escape") return escape(target);
+    if (isField(target) || target.closest(".options")) return;
+    if (key === "Enter" && target.matches("a, button, summary")) return;
+    if (press(key)) event.preventDefault();
+  });
+
+  document.getElementById("show-keys")?.addEventListener("click", () => {
+    const labels = new Map();
+    for (const element of document.querySelectorAll("[data-key]")) {
+      const words = [...element.childNodes].filter((node) => node.nodeName !== "KBD").map((node) => node.textContent);
+      labels.set(element.dataset.key, element.dataset.keyLabel ?? element.ariaLabel ?? words.join(""));
+    }
+    const list = document.getElementById("page-keys");
+    list.replaceChildren();
+    for (const [key, label] of labels) {
+      if (!label) continue;
+      list.appendChild(document.createElement("dt")).appendChild(document.createElement("kbd")).textContent = key;
+      list.appendChild(document.createElement("dd")).textContent = label;
+    }
+    document.getElementById("keys").showModal();
+  });
+})();

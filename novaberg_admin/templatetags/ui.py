@@ -1,0 +1,56 @@
+"""Tags that every template has without loading them."""
+
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch
+from django.utils.html import format_html
+from django.utils.module_loading import import_string
+from django.utils.safestring import SafeString
+
+from novaberg_admin.web import sections
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def link(context: template.Context, name: str, /, *args: object, **query: Any) -> str:
+    """The URL of a page of the present pair. Keywords become its query."""
+    url: str = context["access"].url(name, *args, query=query)
+    return url
+
+
+@register.simple_tag
+def icon(name: str) -> SafeString:
+    return format_html('<i class="icon i-{}"></i>', name)
+
+
+@register.simple_tag(takes_context=True)
+def sidebar(context: template.Context) -> list[tuple[Any, list[tuple[sections.Section, str]]]]:
+    def links(group: list[sections.Section]) -> Any:
+        for section in group:
+            try:
+                yield section, context["access"].url(section.name)
+            except NoReverseMatch:
+                continue
+
+    return [(label, list(links(group))) for label, group in sections.GROUPS]
+
+
+@register.simple_tag
+def store_notice() -> str:
+    notice: str = import_string(sections.NOTICE)()
+    return notice
+
+
+@register.simple_tag(takes_context=True)
+def current_section(context: template.Context, groups: Any) -> str:
+    """The section whose URL is the longest start of the page's."""
+    path = context["request"].get_full_path()
+    links = [
+        (len(url), item.name)
+        for _label, links in groups
+        for item, url in links
+        if path.startswith(url)
+    ]
+    return str(max(links, default=(0, ""))[1])

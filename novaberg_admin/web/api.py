@@ -1,0 +1,64 @@
+"""What all API calls share: the pair, the shapes of lists and writes, and errors."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from drf_spectacular.utils import inline_serializer
+from rest_framework import serializers
+from rest_framework.permissions import SAFE_METHODS
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+from rest_framework.views import APIView, exception_handler
+
+from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.actions import Done
+from novaberg_admin.web.failures import as_refusal
+
+
+class PairAPI(APIView):
+    """A call below a pair. Handlers find the grant in `self.access`; writing needs a curator."""
+
+    access: Access
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)
+        pair = self.kwargs.pop("user_id"), self.kwargs.pop("character_id")
+        self.access = Access.granted(request.user, *pair)
+        if request.method not in SAFE_METHODS:
+            self.access.require_write()
+
+
+class WrittenSerializer(serializers.Serializer[None]):
+    change = serializers.IntegerField(
+        allow_null=True, help_text="The journal entry, or null if nothing had to change."
+    )
+    counts = serializers.DictField(child=serializers.IntegerField(), help_text="Rows by table.")
+
+
+@cache
+def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[Any]:
+    """The schema of a list."""
+    name = item.__name__.removesuffix("Serializer")
+    fields = {"results": item(many=True), "next": serializers.CharField(allow_null=True)}
+    return inline_serializer(f"{name}List", fields)
+
+
+def listed(request: Request, results: Sequence[Any], cursor: object, **extra: Any) -> Response:
+    """One page of a list. `cursor` leads to the next, and is None on the last."""
+    following = None
+    if cursor is not None:
+        following = replace_query_param(request.build_absolute_uri(), "cursor", str(cursor))
+    return Response({"results": results, "next": following, **extra})
+
+
+def written(done: Done[Any], status: int = 200, /, **extra: Any) -> Response:
+    return Response({**extra, "change": done.change_id, "counts": done.counts}, status)
+
+
+def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if not (refusal := as_refusal(error)):
+        return exception_handler(error, context)
+    field = {refusal.field: [refusal.message]} if refusal.field else {}
+    return Response({"detail": refusal.message, **field, **refusal.extra}, refusal.status)

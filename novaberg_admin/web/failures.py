@@ -1,0 +1,25 @@
+"""What to tell the user when a request can't be served."""
+
+from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
+from django.db import InterfaceError, OperationalError
+from django.utils.translation import gettext as _
+from psycopg import errors
+
+from novaberg_admin import probe
+from novaberg_admin.errors import Forbidden, Invalid, Refusal, Unavailable
+
+
+def as_refusal(error: BaseException) -> Refusal | None:
+    """None for a fault of ours."""
+    if isinstance(error, Refusal):
+        return error
+    if isinstance(error, RequestDataTooBig | TooManyFieldsSent):
+        return Invalid(_("This request is too large."))
+    if isinstance(error.__cause__, errors.UndefinedColumn | errors.UndefinedTable):
+        probe.forget()
+        return Unavailable(_("Novaberg's tables have just changed. Try again."))
+    if isinstance(error.__cause__, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
+        return Forbidden(_("The dashboard's database role isn't allowed to do this."))
+    if isinstance(error, OperationalError | InterfaceError):
+        return Unavailable(_("PostgreSQL can't be reached. Try again in a moment."))
+    return None

@@ -1,0 +1,66 @@
+"""The views around every page: the way in, the sidebar's parts, and error pages."""
+
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.module_loading import import_string
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from novaberg_admin.access.grants import Access, granted_pairs
+from novaberg_admin.database import fetch
+from novaberg_admin.errors import Missing, Refusal
+from novaberg_admin.web.pages import is_fragment, pair_page, plain
+from novaberg_admin.web.sections import GROUPS
+
+DEFAULT_CHARACTER = "nova"
+
+
+@require_safe
+@login_required
+def home(request: HttpRequest) -> HttpResponse:
+    if not (pairs := granted_pairs(request.user)):
+        return render(request, "frame/no_pairs.html")
+    first = min(pairs, key=lambda access: access.character_id != DEFAULT_CHARACTER)
+    return redirect(first.url("overview"))
+
+
+@require_safe
+@pair_page
+def switcher(request: HttpRequest, access: Access) -> HttpResponse:
+    names = {section.name for _label, sections in GROUPS for section in sections}
+    section = request.GET.get("section", "")
+    links = [
+        (pair, pair.url(section if section in names else "overview"))
+        for pair in granted_pairs(request.user)
+    ]
+    return render(request, "frame/switcher.html", {"links": links})
+
+
+@require_safe
+@pair_page
+def counts(request: HttpRequest, access: Access) -> HttpResponse:
+    counted = [section for _label, sections in GROUPS for section in sections if section.counter]
+    numbers = [(section.name, import_string(section.counter)(access)) for section in counted]
+    return render(request, "frame/counts.html", {"numbers": numbers})
+
+
+@require_safe
+def healthz(request: HttpRequest) -> HttpResponse:
+    fetch("SELECT 1")
+    return plain("ok", 200)
+
+
+def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    """Rendered without the request, since the database may be what failed."""
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": refusal.message}, status=refusal.status)
+    if is_fragment(request):
+        return plain(refusal.message, refusal.status)
+    page = render_to_string("frame/refused.html", {"refusal": refusal})
+    return HttpResponse(page, status=refusal.status)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refused(request, Missing(_("There is nothing here, or it isn't yours to see.")))

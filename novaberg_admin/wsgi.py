@@ -1,0 +1,12 @@
+"""A web worker. Each also stands for election as the one that follows short-term memory."""
+
+import os
+import threading
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.utils.module_loading import import_string
+
+os.environ.setdefault("DJANGO_SETTINGS_MODULE", "novaberg_admin.settings")
+application = get_wsgi_application()
+threading.Thread(target=import_string(settings.BACKGROUND_JOB), daemon=True).start()

@@ -1,0 +1,131 @@
+"""Tests run on embedded servers of their own, in autocommit, as the product does."""
+
+import os
+import shutil
+import tempfile
+from contextlib import ExitStack
+
+import pytest
+
+_cleanup = ExitStack()
+
+
+def pytest_configure():
+    import django
+
+    for name in list(os.environ):
+        if name.startswith("NOVABERG_ADMIN_") or name in ("POSTGRES_URL", "REDIS_URL", "TIMEZONE"):
+            del os.environ[name]
+    home = tempfile.mkdtemp(prefix="novaberg-test-")
+    _cleanup.callback(shutil.rmtree, home, ignore_errors=True)
+    os.environ["NOVABERG_ADMIN_HOME"] = home
+    os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
+    # Playwright runs an event loop in the thread that also queries the database.
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+    django.setup()
+
+    from django.conf import settings
+    from hypothesis import HealthCheck
+    from hypothesis import settings as hypothesis_settings
+
+    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+    hypothesis_settings.register_profile(
+        "seeded",
+        derandomize=True,
+        deadline=None,
+        database=None,
+        suppress_health_check=list(HealthCheck),
+    )
+    hypothesis_settings.load_profile("seeded")
+
+
+def pytest_unconfigure():
+    _cleanup.close()
+
+
+@pytest.fixture(scope="session")
+def servers(django_db_blocker):
+    from django.conf import settings
+    from django.db import connections
+
+    from novaberg_admin.embedded.servers import running
+    from novaberg_admin.preparation import prepare
+
+    with running(settings.HOME, durable=False) as started, django_db_blocker.unblock():
+        prepare()
+        yield started
+        connections.close_all()
+
+
+@pytest.fixture
+def stores(servers):
+    """Empty stores, and no accounts."""
+    from tests import novaberg
+
+    novaberg.wipe()
+    return servers
+
+
+@pytest.fixture
+def demo(stores):
+    """The demo, loaded afresh."""
+    from memory.demo import load_demo
+
+    from memory.stores.sync import sync
+
+    load_demo()
+    sync()
+
+
+@pytest.fixture
+def nova(stores):
+    """Access to the pair (meister, nova), for a curator of all of meister's characters."""
+    from novaberg_admin.access.grants import Access
+
+    return Access.of_operator("meister", "nova")
+
+
+@pytest.fixture
+def aria(stores):
+    from novaberg_admin.access.grants import Access
+
+    return Access.of_operator("meister", "aria")
+
+
+@pytest.fixture
+def curator(stores):
+    """A signed-in client that curates (meister, nova) and (meister, aria)."""
+    from tests.people import signed_in
+
+    return signed_in("curator", "meister/nova:curator", "meister/aria:curator")
+
+
+@pytest.fixture(scope="session")
+def site(servers):
+    """The address of a live server. Short-term memory isn't polled there: call `sync`."""
+    from django.test.testcases import LiveServerThread
+
+    thread = LiveServerThread("127.0.0.1", lambda application: application)
+    thread.daemon = True
+    thread.start()
+    thread.is_ready.wait()
+    yield f"http://127.0.0.1:{thread.port}"
+    thread.terminate()
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    return {**browser_type_launch_args, "args": quiet, "executable_path": found}
+
+
+@pytest.fixture
+def tab(page, site, stores):
+    """A browser page, signed in as a superuser. Script and policy errors fail the test."""
+    from tests.people import Tab
+
+    opened = Tab(page, site)
+    yield opened
+    opened.close()
+    assert opened.errors == []

@@ -1,0 +1,72 @@
+"""Signed-in accounts: as a test client, and in a browser."""
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.test import Client
+
+from novaberg_admin.models import Grant
+
+MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+class Person(Client):
+    """`api` and `page` take paths below the pair (meister, nova), unless given another."""
+
+    def api(self, method, path, data=None, pair="meister/nova"):
+        url = f"/api/v1/pairs/{pair}/{path}"
+        if method == "get":
+            return self.get(url, data)
+        return getattr(self, method)(url, data, content_type="application/json")
+
+    def page(self, path, data=None, pair="meister/nova", method="get", htmx=False):
+        headers = {"HX-Request": "true"} if htmx else {}
+        return getattr(self, method)(f"/p/{pair}/{path}", data, headers=headers)
+
+    def refs(self, pair="meister/nova", **filters):
+        response = self.api("get", "memories/", {"limit": 500, **filters}, pair)
+        assert response.status_code == 200, response.content
+        return [memory["ref"] for memory in response.json()["results"]]
+
+
+def signed_in(name, *grants, superuser=False):
+    """Grants are spelled as for `adduser`: USER/CHARACTER:ROLE."""
+    account = User.objects.create(username=name, is_superuser=superuser, is_staff=superuser)
+    for grant in grants:
+        pair, _, role = grant.rpartition(":")
+        user_id, _, character_id = pair.rpartition("/")
+        Grant.objects.create(account=account, user_id=user_id, character_id=character_id, role=role)
+    person = Person()
+    person.force_login(account, MODEL_BACKEND)
+    person.account = account
+    return person
+
+
+class Tab:
+    def __init__(self, page, site):
+        self.page, self.site, self.errors = page, site, []
+        page.set_default_timeout(15_000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("console", self._note)
+        page.on("response", lambda r: r.status == 500 and self.errors.append(f"500 {r.url}"))
+        cookie = signed_in("browser", superuser=True).cookies[settings.SESSION_COOKIE_NAME]
+        page.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": site}])
+
+    def open(self, path, pair="meister/nova"):
+        self.page.goto(f"{self.site}/p/{pair}/{path}")
+        self.settle()
+        return self.page
+
+    def settle(self):
+        """Wait until htmx has nothing in flight."""
+        self.page.wait_for_timeout(80)
+        self.page.locator(".htmx-request, .htmx-settling").first.wait_for(state="detached")
+
+    def close(self):
+        self.settle()
+        self.page.close()
+
+    def _note(self, message):
+        # The browser and htmx log each refusal, which the page shows to the curator as it should.
+        expected = ("Failed to load resource", "Response Status Error Code 4")
+        if message.type == "error" and not message.text.startswith(expected):
+            self.errors.append(message.text)

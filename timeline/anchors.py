@@ -1,0 +1,84 @@
+"""The timeline as the source of memories' times."""
+
+from collections import Counter
+from collections.abc import Collection
+from datetime import date, timedelta
+
+from django.db.models import Q
+from django.utils.timezone import localtime
+from django.utils.translation import gettext as _
+
+from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import anchored
+from novaberg_admin.errors import Invalid
+from novaberg_admin.journal.draft import Draft
+from timeline.carrier import TIMELINE
+from timeline.models import Entry
+from timeline.moves import moves, pointers
+from timeline.periods import Period, day_start
+from timeline.types import ANCHOR
+
+Pointer = tuple[int, bool]
+"""A memory's `anchor_id`, and whether its store follows moves."""
+
+
+def resolve(access: Access, wanted: Collection[Pointer]) -> dict[Pointer, Entry]:
+    """The entries meant. One that is missing, or belongs to another pair, is left out."""
+    if not wanted:
+        return {}
+    rows = Entry.objects.of(access).only("start", "end", "precision", "type", "title", "active")
+    entries = rows.in_bulk({entry_id for entry_id, _follows in wanted})
+    moved = {} if all(entry.active for entry in entries.values()) else moves(access)
+    entries |= rows.in_bulk({moved[old] for old in entries if old in moved} - entries.keys())
+    meant = {(old, follows): moved.get(old, old) if follows else old for old, follows in wanted}
+    return {pointer: entries[new] for pointer, new in meant.items() if new in entries}
+
+
+def memory_counts(access: Access, entry_ids: Collection[int]) -> Counter[int]:
+    """How many active memories hang on each entry, or on a row that it was moved from."""
+    moved = moves(access)
+    counts: Counter[int] = Counter()
+    rows = {*pointers(moved, entry_ids).following, *entry_ids}
+    for (old, follows), number in anchored(access, rows).items():
+        counts[moved.get(old, old) if follows else old] += number
+    return counts
+
+
+def overlapping(access: Access, first: date | None, last: date | None) -> list[int]:
+    """The ids of the rows whose period touches these local days. Either end may be open."""
+    rows = Entry.objects.of(access)
+    if last:
+        rows = rows.filter(start__lt=day_start(last + timedelta(days=1)))
+    if not first:
+        return list(rows.values_list("pk", flat=True))
+    begin = day_start(first)
+    near = Q(start__gt=begin - timedelta(days=367)) | Q(end__gte=begin)
+    periods = rows.filter(near).values_list("pk", "start", "precision", "end")
+    return [
+        pk
+        for pk, start, precision, end in periods
+        if start >= begin or Period.stored(start, precision, end).until > begin
+    ]
+
+
+def bindable(access: Access, entry_id: int) -> int:
+    """The id to store for this entry: its present row, which must be active and the pair's own."""
+    entry = resolve(access, [(entry_id, True)]).get((entry_id, True))
+    if entry is None:
+        message = _("This pair has no timeline entry %(id)d.") % {"id": entry_id}
+        raise Invalid(message, field="timeline")
+    if not entry.active:
+        raise Invalid(_("That timeline entry has been retired."), field="timeline")
+    return entry.pk
+
+
+def find_or_create(draft: Draft, period: Period) -> int:
+    same = {"start": period.start, "end": period.end, "precision": period.precision.value}
+    anchors = Entry.objects.of(draft.access).filter(type=ANCHOR, active=True, **same)
+    if existing := anchors.order_by("pk").values_list("pk", flat=True).first():
+        return int(existing)
+    day = localtime(period.start)
+    title = f"Erinnerungs-Anker {day:%d.%m.}{day.year:04}"
+    anchor = Entry(type=ANCHOR, title=title, themes=[], entity_ids=[], **same)
+    draft.insert(TIMELINE, [anchor])
+    return anchor.pk
