@@ -25,8 +25,8 @@ def characters_of(user_id: str) -> set[str]:
 
 def _find_pairs() -> list[Pair]:
     scoped = [model for model in apps.get_models() if issubclass(model, Scoped)]
-    walks = filter(None, [_walk(model) for model in scoped if model.has("character_id")])
-    return sorted(Pair(*row) for row in fetch(" UNION ".join(walks)) if all(row))
+    walks = [_walk(model) for model in scoped if model.has("character_id")]
+    return sorted(Pair(*row) for row in fetch(" UNION ".join(filter(None, walks))) if all(row))
 
 
 def _walk(model: type[Scoped]) -> str | None:
