@@ -71,10 +71,7 @@ def demo(stores):
     """The demo, loaded afresh."""
     from memory.demo import load_demo
 
-    from memory.stores.sync import sync
-
     load_demo()
-    sync()
 
 
 @pytest.fixture

@@ -5,7 +5,6 @@ from collections.abc import Collection
 from datetime import date, timedelta
 
 from django.db.models import Q
-from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
 from novaberg_admin.access.grants import Access
@@ -72,13 +71,15 @@ def bindable(access: Access, entry_id: int) -> int:
     return entry.pk
 
 
+def title_of(period: Period) -> str:
+    return f"Erinnerungs-Anker {period.start:%d.%m.}{period.start.year:04}"
+
+
 def find_or_create(draft: Draft, period: Period) -> int:
     same = {"start": period.start, "end": period.end, "precision": period.precision.value}
     anchors = Entry.objects.of(draft.access).filter(type=ANCHOR, active=True, **same)
     if existing := anchors.order_by("pk").values_list("pk", flat=True).first():
         return int(existing)
-    day = localtime(period.start)
-    title = f"Erinnerungs-Anker {day:%d.%m.}{day.year:04}"
-    anchor = Entry(type=ANCHOR, title=title, themes=[], entity_ids=[], **same)
+    anchor = Entry(type=ANCHOR, title=title_of(period), themes=[], entity_ids=[], **same)
     draft.insert(TIMELINE, [anchor])
     return anchor.pk
