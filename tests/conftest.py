@@ -126,3 +126,20 @@ def tab(page, site, stores):
     yield opened
     opened.close()
     assert opened.errors == []
+
+
+@pytest.fixture
+def alter(stores):
+    """Run DDL as Novaberg's migrations would. Its tables are rebuilt afterwards."""
+    from memory.stores.layout import create_tables, mirrors
+    from novaberg_admin import cache, probe
+    from novaberg_admin.database import fetch
+
+    def run(sql):
+        fetch(sql)
+        probe.forget()
+        cache.forget_all()
+
+    yield run
+    run(f"DROP TABLE IF EXISTS {', '.join(model._meta.db_table for model in mirrors())} CASCADE")
+    create_tables()

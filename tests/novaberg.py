@@ -166,3 +166,21 @@ def one_of_each(who, anchor=None, **pair):
     }
     hashed = short_term(entitaet_ids=who.pk, timeline_id=magnets["anchor_id"], **pair)
     return {"kzg": hashed.ref} | {store: f"{store}:{row.pk}" for store, row in rows.items()}
+
+
+BACK_TO_AUGUST = """
+    DROP TABLE sachlage_eigenschaft, sachlage_objekt_turn, sachlage_objekt, sachlage_verlauf;
+    ALTER TABLE timeline DROP character_id, DROP nachfolger_id;
+    ALTER TABLE fakten DROP herkunft, DROP einwertig, DROP timeline_id, DROP staerke_decay,
+        DROP decay_am
+"""
+
+
+def promote(hashed, keep_hash=False, **values):
+    """Copy a short-term entry into a node, as Novaberg does."""
+    row = models.ShortTermEntry.objects.get(key=hashed.key)
+    magnets = {name: getattr(row, name) for name in ("entity_ids", "anchor_id", "themes")}
+    made = node(row.text, source_key=hashed.key, **magnets | values)
+    if not keep_hash:
+        redis().delete(hashed.key)
+    return made

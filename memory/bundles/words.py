@@ -4,14 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
-import snowballstemmer
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from novaberg_admin.text import theme_key
 
 LONGEST_QUERY = 200
-SHORTEST_STEM = 3
 SHORTEST_INSIDE = 5
 """From this length on a word is found within compounds too, such as Garten in Kleingarten."""
 
@@ -25,7 +23,20 @@ _SPELLINGS = {
 }
 # Inflection can give any vowel of a stem an umlaut: Haus, Häuser.
 _STEM_SPELLINGS = _SPELLINGS | {"a": "(?:a|ä|ae)", "o": "(?:o|ö|oe)", "u": "(?:u|ü|ue)"}
-_ENDING = "(?:e|em|en|ens|er|ern|es|est|et|n|nen|s|se|sen|ses|st|t|te|ten)?"
+_ENDING = "(?:e|ed|em|en|ens|er|ern|es|est|et|ing|n|nen|s|se|sen|ses|st|t|te|ten)?"
+# The ways to read a word as a stem and an ending. The riskier the ending, the longer the stem.
+_READINGS = [
+    re.compile(reading)
+    for reading in (
+        r"(.{3,})(?:e|em|en|er|es)",
+        r"(.{4,})(?:s|ens|ern)",
+        r"(.{3,}[lr])n",
+        r"(.{3,}in)nen",
+        r"(.{2,}s)(?:se|sen|ses)",
+        r"(.{5,}?)(?:t|te|ten|st|ed|ing)",
+        r"ge(.{3,}?)(?:t|et)",
+    )
+]
 _LETTERS = re.compile("ae|oe|ue|ss|.", re.DOTALL)
 
 
@@ -64,10 +75,14 @@ def _word_pattern(word: str) -> str:
     literal = _pattern(word, _SPELLINGS)
     if word[0].isalnum() and len(word) < SHORTEST_INSIDE:
         literal = rf"\m{literal}"
-    stem = snowballstemmer.stemmer("german").stemWord(word)
-    if not word.isalpha() or len(stem) < SHORTEST_STEM:
+    if not word.isalpha() or len(word) < 3:
         return literal
-    return rf"(?:\m{_pattern(stem, _STEM_SPELLINGS)}{_ENDING}\M|{literal})"
+    stems = [found[1] for reading in _READINGS if (found := reading.fullmatch(word))] or [word]
+    stem = "|".join(_pattern(stem, _STEM_SPELLINGS) for stem in dict.fromkeys(stems))
+    forms = [rf"\m(?:{stem}){_ENDING}\M", literal]
+    if word.endswith(("en", "ln", "rn")):
+        forms.append(rf"\mge(?:{stem})e?t\M")
+    return f"(?:{'|'.join(forms)})"
 
 
 def _pattern(text: str, spellings: dict[str, str]) -> str:

@@ -26,7 +26,8 @@ def create_tables() -> None:
         editor.execute("CREATE EXTENSION IF NOT EXISTS pg_trgm")
         for model in mirrors():
             editor.create_model(model)
-        # Indexes on optional columns need the probe to have seen those.
+        # Indexes on optional columns must wait until the probe has seen those.
+        editor.deferred_sql.clear()
         probe.forget()
         for model in mirrors():
             _add_indexes_and_keys(editor, model)
@@ -39,6 +40,8 @@ def _add_indexes_and_keys(editor: Any, model: type[Mirror]) -> None:
     table = model._meta.db_table
     for index in model._meta.indexes:
         editor.add_index(model, index)
+    for constraint in model._meta.constraints:
+        editor.add_constraint(model, constraint)
     for name, (target, on_delete) in model.references.items():
         editor.execute(
             f"ALTER TABLE {table} ADD FOREIGN KEY ({model.fields()[name].column})"

@@ -1,0 +1,66 @@
+import re
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from memory.binding import bulk
+from memory.binding.magnets import Binding, bind
+from memory.stores.models import Entity, Node
+from novaberg_admin.journal.undo import undo
+from novaberg_admin.models import Change
+from tests import novaberg
+from tests.novaberg import node
+
+
+def preview(curator, **data):
+    return curator.page("bulk/preview/", data, method="post", htmx=True)
+
+
+def confirm(curator, previewed):
+    fields = re.findall(r'<input type="hidden" name="(\w+)" value="(.*?)">', previewed.text)
+    return curator.page("bulk/", dict(fields), method="post", htmx=True)
+
+
+def test_all_matches_means_those_of_this_pair_that_the_preview_counted(curator):
+    ours = [node(themes=["Wetter"]).pk for _copy in range(3)]
+    node(themes=["Wetter"], character_id="aria"), node(themes=["Wetter"], character_id="aria")
+    previewed = preview(curator, all="on", filters="theme=Wetter", new_entities="Petrus")
+    assert "This applies to 3 memories." in previewed.text
+    assert (Entity.objects.count(), Change.objects.count()) == (0, 0)
+    node(themes=["Wetter"])
+    assert confirm(curator, previewed).status_code == 204
+    assert sorted(Node.objects.exclude(entity_ids=[]).values_list("pk", flat=True)) == ours
+
+
+def test_an_empty_selection_changes_nothing(curator):
+    node()
+    assert preview(curator, filters="", do="retire").status_code == 400
+    assert curator.page("bulk/", {"refs": "", "do": "retire"}, method="post").status_code == 400
+    assert not Change.objects.exists()
+
+
+def test_the_preview_says_what_a_store_cannot_take(curator):
+    novaberg.one_of_each(novaberg.entity())
+    previewed = preview(curator, all="on", add_themes="Garten")
+    assert "This applies to 4 memories." in previewed.text
+    assert "1 left out. Fact: this store has no themes." in previewed.text
+    confirm(curator, previewed)
+    assert len(curator.refs(theme="Garten")) == 4
+
+
+def test_too_many_matches_are_refused(curator, monkeypatch):
+    monkeypatch.setattr(bulk, "MOST_REFS", 2)
+    node(), node(), node()
+    assert "up to 2 memories" in preview(curator, all="on", do="retire").text
+
+
+def test_a_change_and_its_undo_take_the_same_queries_at_any_size(nova):
+    def queries(size):
+        refs = [f"lzg:{node().pk}" for _copy in range(size)]
+        refs += [novaberg.short_term().ref for _copy in range(size)]
+        with CaptureQueriesContext(connection) as captured:
+            undo(nova, bind(nova, refs, Binding([anna.pk])).change_id)
+        return sum("pg_attribute" not in query["sql"] for query in captured)
+
+    anna = novaberg.entity()
+    assert queries(1) == queries(12)

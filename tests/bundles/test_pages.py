@@ -1,0 +1,61 @@
+from datetime import UTC, datetime
+
+from memory.stores.models import Edge, TurnLink
+from tests import novaberg
+from tests.novaberg import entity, insert, node, vector
+
+
+def test_a_memorys_page_shows_its_turn_and_weight(curator):
+    memory = node("Anna zieht um", emotion="freude", decayed_weight=0.42)
+    novaberg.turn("t7", "Anna zieht bald um!", "Wohin denn?")
+    insert(TurnLink, turn_id="t7", short_term_key=memory.source_key, node_id=memory.pk)
+    page = curator.page(f"memories/lzg:{memory.pk}/").text
+    for shown in "Anna zieht um", "freude", "0.42", "Anna zieht bald um!", "Wohin denn?":
+        assert shown in page
+
+
+def test_a_short_term_entry_shows_its_time_left_and_neighbours(curator):
+    entry = novaberg.short_term(ttl=3 * 86400 + 60, embedding=vector(1, 0))
+    node("Fern", embedding=vector(0, 1)), node("Nah", embedding=vector(1, 0.1)), node("Ohne")
+    assert "3 days left" in curator.page(f"memories/{entry.ref}/").text
+    related = curator.page(f"memories/{entry.ref}/related/").text
+    assert related.index(">Nah<") < related.index(">Fern<")
+    assert "Ohne" not in related
+
+
+def test_associations_come_strongest_first_from_either_end(curator):
+    memory, weak, strong = node(), node("Schwach"), node("Stark")
+    for a, b, weight in (memory, weak, 0.2), (strong, memory, 0.9), (memory, strong, 0.9):
+        insert(Edge, a_id=a.pk, b_id=b.pk, raw_weight=weight, weight=weight)
+    related = curator.page(f"memories/lzg:{memory.pk}/related/").text
+    assert related.count(">Stark<") == 1
+    assert related.index(">Stark<") < related.index(">Schwach<")
+
+
+def test_an_entitys_page_has_its_facts_objects_and_entries(curator):
+    anna = entity()
+    novaberg.one_of_each(anna)
+    world = curator.page(f"entities/{anna.pk}/world/").text
+    for shown in "Anna wohnt in Ulm", "Fahrrad", "Zahnarzt":
+        assert shown in world
+
+
+def test_the_indexes_count_and_lead_to_bundles(curator):
+    anna, june = entity(), datetime(2026, 6, 3, 10, tzinfo=UTC)
+    anchor = novaberg.entry(start=june, type="erinnerungs_anker")
+    for _copy in range(3):
+        node(entity_ids=[anna.pk], themes=["Garten"], anchor_id=anchor.pk, written_at=june)
+    for path in "entities/", "themes/":
+        assert '<span class="count">3</span>' in curator.page(path).text
+    assert '?from=2026-06-03&amp;to=2026-06-03">3<b>3</b>' in curator.page("time/").text
+    written = curator.page("time/", {"by": "written", "month": "2026-06"}).text
+    assert "?written_from=2026-06-03&amp;written_to=2026-06-03" in written
+
+
+def test_a_picker_offers_a_few_and_tells_namesakes_apart(curator):
+    for name in ["Johanna", "Anna", "Anna", *[f"Anna {number}" for number in range(20)]]:
+        entity(name)
+    options = curator.page("options/", {"axis": "entity", "typed": "anna"}).text
+    assert options.count("<button") == 8
+    assert options.count("known since") == 2
+    assert "new_entities" in curator.page("options/", {"axis": "entity", "typed": "Berta"}).text
