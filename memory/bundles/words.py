@@ -22,18 +22,22 @@ _SPELLINGS = {
     "é": "[eé]",
 }
 # Inflection can give any vowel of a stem an umlaut: Haus, Häuser.
-_STEM_SPELLINGS = _SPELLINGS | {"a": "(?:a|ä|ae)", "o": "(?:o|ö|oe)", "u": "(?:u|ü|ue)"}
+_STEM_SPELLINGS = _SPELLINGS | {
+    vowel: f"(?:{'|'.join(alike)})"
+    for alike in (("a", "ä", "ae"), ("o", "ö", "oe"), ("u", "ü", "ue"))
+    for vowel in alike
+}
 _ENDING = "(?:e|ed|em|en|ens|er|ern|es|est|et|ing|n|nen|s|se|sen|ses|st|t|te|ten)?"
 # The ways to read a word as a stem and an ending. The riskier the ending, the longer the stem.
 _READINGS = [
     re.compile(reading)
     for reading in (
         r"(.{3,})(?:e|em|en|er|es)",
-        r"(.{4,})(?:s|ens|ern)",
+        r"(.{4,})(?:s|ens|ern|ed|ing)",
         r"(.{3,}[lr])n",
         r"(.{3,}in)nen",
         r"(.{2,}s)(?:se|sen|ses)",
-        r"(.{5,}?)(?:t|te|ten|st|ed|ing)",
+        r"(.{5,}?)(?:t|te|ten|st)",
         r"ge(.{3,}?)(?:t|et)",
     )
 ]
