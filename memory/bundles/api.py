@@ -8,6 +8,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory.bundles.export import Export
 from memory.bundles.facets import by_month, facets, top_entities
 from memory.bundles.filters import FilterInput, Filters, ListInput, read_list
 from memory.bundles.selection import Page, Selection
@@ -89,4 +90,5 @@ def _months(periods: Counter[tuple[date, date]]) -> list[dict[str, Any]]:
 urlpatterns = [
     path("memories/", Memories.as_view(), name="api-memories"),
     path("facets/", FacetCounts.as_view(), name="api-facets"),
+    path("export/", Export.as_view(), name="api-export"),
 ]

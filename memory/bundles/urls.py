@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memory.bundles import detail, indexes, views
+from memory.bundles import detail, export, indexes, views
 
 urlpatterns = [
     path("", views.memories, name="overview"),
@@ -8,6 +8,7 @@ urlpatterns = [
     path("rows/", views.listing, name="rows"),
     path("facets/", views.counts, name="facets"),
     path("hits/", views.hits, name="hits"),
+    path("export/", export.export, name="export"),
     path("memories/<str:ref>/", detail.memory_page, name="memory"),
     path("memories/<str:ref>/row/", views.row, name="row"),
     path("memories/<str:ref>/related/", detail.related, name="related"),

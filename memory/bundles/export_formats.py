@@ -1,0 +1,113 @@
+"""Pages of memories as a file, chunk by chunk. In each format, what was written stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+from django.utils.timezone import get_default_timezone
+from django.utils.translation import gettext as _
+
+from memory.bundles.memories import Memory
+from memory.bundles.rows import store_label
+from timeline.periods import day_label, local
+from timeline.types import ANCHOR
+
+Pages = Iterable[list[Memory]]
+
+CSV_COLUMNS = [
+    *("ref", "store", "written_at", "title", "text", "entities", "themes"),
+    *("time_start", "time_end", "time_precision", "time_title", "observer", "emotion", "state"),
+]
+_BYTE_ORDER_MARK = "\ufeff"
+_FORMULA = re.compile(
+    r"^(?=\s*[-=+@－＝＋＠]|[\t\r])"
+    # A spreadsheet that expects the other separator ignores our quotes, and so finds more cells.
+    r'|(?<=[,;\r\n])(?="*(?:=|[-+@][^,;\r\n]*?(?:\w\(|\|)))'
+)
+_MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)(?=[.)])")
+
+
+def as_csv(pages: Pages, separator: str) -> Iterator[str]:
+    """Excel reads UTF-8 only after a byte order mark."""
+    yield _BYTE_ORDER_MARK + _csv_lines([CSV_COLUMNS], separator)
+    for page in pages:
+        yield _csv_lines(map(_cells, page), separator)
+
+
+def as_json(pages: Pages) -> Iterator[bytes]:
+    yield b"["
+    lead = b"\n"
+    for page in filter(None, pages):
+        yield lead + b",\n".join(orjson.dumps(_record(memory)) for memory in page)
+        lead = b",\n"
+    yield b"\n]\n"
+
+
+def as_markdown(pages: Pages, heading: str) -> Iterator[str]:
+    yield f"# {_in_line(heading)}\n"
+    for page in pages:
+        yield "".join(map(_section, page))
+
+
+def _record(memory: Memory) -> dict[str, Any]:
+    names = [entity.name for entity in memory.entities]
+    return memory.as_json() | {"entity_names": names, "time": _time(memory)}
+
+
+def _time(memory: Memory) -> dict[str, str | None] | None:
+    if not (entry := memory.anchor):
+        return None
+    period = entry.period
+    return {
+        "start": period.start.isoformat(),
+        "end": period.end.isoformat() if period.end else None,
+        "precision": period.precision.value,
+        "title": None if entry.type == ANCHOR else entry.title,
+    }
+
+
+def _cells(memory: Memory) -> list[str]:
+    cells = [
+        memory.ref,
+        memory.store,
+        memory.written_at.astimezone(get_default_timezone()).isoformat(timespec="seconds"),
+        memory.title,
+        memory.text,
+        ", ".join(entity.name for entity in memory.entities),
+        ", ".join(memory.themes),
+        *(time.values() if (time := _time(memory)) else [None] * 4),
+        memory.observer,
+        memory.emotion,
+        "active" if memory.active else "retired",
+    ]
+    return [_FORMULA.sub("'", cell) if cell else "" for cell in cells]
+
+
+def _csv_lines(rows: Iterable[list[str]], separator: str) -> str:
+    lines = io.StringIO()
+    csv.writer(lines, delimiter=separator).writerows(rows)
+    return lines.getvalue()
+
+
+def _section(memory: Memory) -> str:
+    magnets = [
+        (_("Entities"), ", ".join(entity.name for entity in memory.entities)),
+        (_("Time"), memory.anchor.period.label if memory.anchor else ""),
+        (_("Themes"), ", ".join(memory.themes)),
+    ]
+    lines = filter(None, map(_in_line, memory.full_text.splitlines()))
+    parts = [
+        f"## {day_label(local(memory.written_at))} · {store_label(memory)} · {memory.ref}",
+        "  \n".join(f"> {line}" for line in lines),
+        "\n".join(f"- {label}: {_in_line(value)}" for label, value in magnets if value),
+    ]
+    return "".join(f"\n{part}\n" for part in parts if part)
+
+
+def _in_line(text: str) -> str:
+    escaped = _MARKUP.sub(r"\\\g<0>", " ".join(text.split()))
+    return _LIST_NUMBER.sub(r"\1\\", escaped)
