@@ -30,6 +30,7 @@ FEATURES = [
     "memory.bundles",
     "memory.binding",
     "memory.changes",
+    "memory.reminders",
 ]
 BACKGROUND_JOB = "memory.stores.poller.run"
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"

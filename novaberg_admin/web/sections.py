@@ -20,7 +20,7 @@ GROUPS: list[tuple[StrOrPromise, list[Section]]] = [
         [
             Section("overview", _("Overview")),
             Section("butler", _("Butler")),
-            Section("reminders", _("Reminders")),
+            Section("reminders", _("Reminders"), "memory.reminders.listing.due_count"),
         ],
     ),
     (

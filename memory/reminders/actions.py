@@ -1,0 +1,102 @@
+"""Done, snooze and set a date. Each writes the follow-up date and nothing else."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from datetime import datetime
+from functools import partial
+
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from memory.reminders.listing import REPEAT, TABLES
+from memory.stores.refs import MOST_REFS
+from novaberg_admin.errors import Conflict, Invalid, Missing
+from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.tables import Key, Table
+from novaberg_admin.journal.values import Values
+from timeline.carrier import TIMELINE
+from timeline.periods import Period, local, on_clock
+from timeline.types import TYPES, is_yearly, next_yearly_follow_up
+
+FIELD = "follow_up_at"
+_ENTRY_FIELDS = ["type", "recurring", "start", "precision", "end"]
+_REF = re.compile(rf"({'|'.join(TABLES)}):([0-9]{{1,10}})")
+
+
+@action(gettext_noop("Marked a reminder as done"))
+def finish(draft: Draft, refs: Collection[str]) -> None:
+    """Only an empty date stops Novaberg asking. A yearly entry moves on to its next occurrence."""
+
+    def following(row: Values) -> datetime | None:
+        if not (row[FIELD] and "type" in row and _reminds(row)):
+            return None
+        if not is_yearly(row["type"], row["recurring"]):
+            return None
+        period = Period.stored(row["start"], row["precision"], row["end"])
+        return next_yearly_follow_up(period, row[FIELD], now())
+
+    _reschedule(draft, refs, following)
+
+
+@action(gettext_noop("Snoozed a reminder"))
+def snooze(draft: Draft, refs: Collection[str]) -> None:
+    """A week after its date, or after today if that has passed, at the same time of day."""
+
+    def later(row: Values) -> datetime | None:
+        if not row[FIELD]:
+            raise Conflict(_("This reminder is done by now."))
+        pending = local(row[FIELD])
+        return on_clock(max(pending.date(), local(now()).date()) + REPEAT, pending.time())
+
+    _reschedule(draft, refs, later)
+
+
+@action(gettext_noop("Set a reminder's date"))
+def schedule(draft: Draft, refs: Collection[str], moment: datetime) -> None:
+    check_ahead(moment)
+
+    def chosen(row: Values) -> datetime:
+        if not row["active"]:
+            raise Conflict(_("This has been retired, so Novaberg wouldn't ask about it."))
+        if "type" in row and not (_reminds(row) or row[FIELD]):
+            raise Invalid(_("An entry of this type has no follow-up."), field=FIELD)
+        return moment
+
+    _reschedule(draft, refs, chosen)
+
+
+def check_ahead(moment: datetime) -> None:
+    if moment <= now():
+        raise Invalid(_("That time has passed. Choose one that lies ahead."), field=FIELD)
+
+
+def parse(ref: str) -> tuple[Table, int]:
+    if not (match := _REF.fullmatch(ref.strip().lower())):
+        message = _("Only timeline entries, notes, facts and entities have reminders.")
+        raise Missing(message)
+    return TABLES[match[1]], int(match[2])
+
+
+def _reschedule(
+    draft: Draft, refs: Collection[str], date_of: Callable[[Values], datetime | None]
+) -> None:
+    if not 0 < len(refs) <= MOST_REFS:
+        message = _("Select between one and %(most)d reminders.") % {"most": MOST_REFS}
+        raise Invalid(message, field="refs")
+    keys: dict[Table, set[int]] = defaultdict(set)
+    for table, key in map(parse, refs):
+        keys[table].add(key)
+    for table in keys:
+        fields = [FIELD, "active", *(_ENTRY_FIELDS if table is TIMELINE else [])]
+        draft.edit(table, keys[table], fields, partial(_revised, date_of))
+
+
+def _revised(date_of: Callable[[Values], datetime | None], key: Key, row: Values) -> Values:
+    return {FIELD: date_of(row)}
+
+
+def _reminds(entry: Values) -> bool:
+    return entry["type"] not in TYPES or TYPES[entry["type"]].flags.remind
