@@ -30,6 +30,7 @@ FEATURES = [
     "memory.bundles",
     "memory.binding",
     "memory.changes",
+    "memory.world",
     "memory.reminders",
 ]
 BACKGROUND_JOB = "memory.stores.poller.run"

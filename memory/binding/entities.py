@@ -23,12 +23,8 @@ LONGEST_SUMMARY = 10_000
 
 @action(gettext_noop("Created an entity"))
 def create_entity(draft: Draft, name: str, type: str = EntityType.OTHER, summary: str = "") -> int:
-    name = checked_name(name, "name", LONGEST_NAME)
-    if namesake := namesakes(draft.access, name).first():
-        message = _("“%(name)s” exists already, and with two of a name Novaberg binds neither.")
-        raise Conflict(message % {"name": namesake.name}, field="name", existing=namesake.pk)
-    entity = Entity(name=name, type=checked_type(type), valid_at=now())
-    entity.summary = checked_text(summary, "summary", LONGEST_SUMMARY) if summary.strip() else None
+    entity = Entity(name=free_name(draft.access, name), type=checked_type(type), valid_at=now())
+    entity.summary = checked_summary(summary)
     draft.insert(ENTITIES, [entity])
     ENTITIES.index([entity.pk])
     return entity.pk
@@ -49,6 +45,19 @@ def entity_named(draft: Draft, name: str) -> int:
 def namesakes(access: Access, name: str) -> QuerySet[Entity]:
     """The entities that Novaberg finds under this name."""
     return Entity.objects.of(access).filter(Exact(Lower("name"), Lower(Value(name))), active=True)
+
+
+def free_name(access: Access, name: str, bearer: Entity | None = None) -> str:
+    """The name as it should be stored, unless an entity other than its bearer has it."""
+    name = checked_name(name, "name", LONGEST_NAME)
+    if namesake := namesakes(access, name).exclude(pk__in=[bearer.pk] if bearer else []).first():
+        message = _("“%(name)s” exists already, and with two of a name Novaberg binds neither.")
+        raise Conflict(message % {"name": namesake.name}, field="name", existing=namesake.pk)
+    return name
+
+
+def checked_summary(summary: str) -> str | None:
+    return checked_text(summary, "summary", LONGEST_SUMMARY) if summary.strip() else None
 
 
 def checked_type(type: str) -> str:

@@ -24,6 +24,11 @@ class ShortTermCarrier(Carrier, OutsideTable):
             found = sync.refresh(unseen)
             draft.seen_outside |= {k: found[k].magnets if k in found else None for k in unseen}
 
+    def catch_up(self, draft: Draft) -> None:
+        """For a change that finds its rows by a query, and must not miss the newest entries."""
+        if self.model.installed():
+            self.load(draft, sync.outdated())
+
     def lock(
         self, draft: Draft, keys: Collection[Key], fields: Collection[str]
     ) -> dict[Key, tuple[str, Values]]:

@@ -23,9 +23,7 @@ def sync() -> None:
     """Catch up with Redis. Without it the projection is emptied, as it can't be vouched for."""
     try:
         outside.recover()
-        current = hashes.digests()
-        known = dict(ShortTermEntry.objects.values_list("key", "digest"))
-        changed = list({key for key, _digest in current.items() ^ known.items()})
+        changed = outdated()
         for start in range(0, len(changed), BATCH):
             patiently(partial(_refresh_alone, changed[start : start + BATCH]))
     except Unavailable:
@@ -34,6 +32,13 @@ def sync() -> None:
         return
     if len(changed) > BATCH:
         fetch(f"ANALYZE {ShortTermEntry._meta.db_table}")
+
+
+def outdated() -> list[str]:
+    """The keys in which Redis and the projection differ."""
+    current = hashes.digests()
+    known = dict(ShortTermEntry.objects.values_list("key", "digest"))
+    return list({key for key, _digest in current.items() ^ known.items()})
 
 
 def refresh(keys: Collection[str]) -> dict[str, hashes.Found]:

@@ -1,0 +1,105 @@
+"""Likely duplicates among a user's entities. They are only ever offered, never merged."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from memory.stores.models import Alias, Entity, EntityType
+from memory.world.entities.editing import require_shared, stored_entities
+from memory.world.entities.likeness import Name, Reason, alike
+from memory.world.models import DistinctEntities
+from memory.world.spelling import words
+from memory.world.tables import DISTINCT_ENTITIES
+from novaberg_admin.access.grants import Access
+from novaberg_admin.cache import remember
+from novaberg_admin.errors import Invalid
+from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.text import theme_key
+
+
+class Duplicate(NamedTuple):
+    first_id: int
+    """The one that is more likely to be the right one."""
+    second_id: int
+    reason: Reason
+
+
+class _Known(NamedTuple):
+    id: int
+    name: str
+    type: str
+
+
+def duplicates(access: Access) -> list[Duplicate]:
+    """The surest first, without the pairs that are marked as distinct."""
+    return remember(access.user_id, "duplicates", lambda: find_duplicates(access))
+
+
+def find_duplicates(access: Access) -> list[Duplicate]:
+    """Like `duplicates`, and never from the cache."""
+    active = Entity.objects.of(access).filter(active=True).order_by("pk")
+    known = {row[0]: _Known(*row) for row in active.values_list(*_Known._fields)}
+    marks = DistinctEntities.objects.of(access).filter(active=True)
+    distinct = set(marks.values_list("lower_id", "higher_id"))
+    aliases = Alias.objects.of(access).filter(active=True).order_by("pk")
+    found: dict[tuple[int, int], Duplicate] = {}
+    for candidates in _candidates(known, list(aliases.values_list("entity_id", "name"))):
+        for one, other, reason in candidates:
+            pair = (min(one.id, other.id), max(one.id, other.id))
+            if one != other and pair not in distinct and _may_be_one(one, other, reason):
+                first, second = (other, one) if other.type == Entity.HUMAN else (one, other)
+                found.setdefault(pair, Duplicate(first.id, second.id, reason))
+                break
+    rank = {reason: position for position, reason in enumerate(Reason)}
+    return sorted(found.values(), key=lambda duplicate: (rank[duplicate.reason], duplicate))
+
+
+@action(gettext_noop("Marked entities as distinct"))
+def mark_distinct(draft: Draft, one_id: int, other_id: int) -> None:
+    require_shared(draft.access)
+    if one_id == other_id:
+        raise Invalid(_("Name two different entities."), field="entities")
+    stored_entities(draft.access, [one_id, other_id])
+    pair = {"lower_id": min(one_id, other_id), "higher_id": max(one_id, other_id)}
+    if not DistinctEntities.objects.of(draft.access).filter(active=True, **pair).exists():
+        draft.insert(DISTINCT_ENTITIES, [DistinctEntities(**pair)])
+
+
+def _candidates(
+    known: dict[int, _Known], aliases: list[tuple[int, str]]
+) -> Iterator[Iterator[tuple[_Known, _Known, Reason]]]:
+    """Runs of pairs. One of each run is enough, so a hundred namesakes aren't 4,950 pairs."""
+    named: dict[Name, list[_Known]] = defaultdict(list)
+    for entity in known.values():
+        named[words(entity.name)].append(entity)
+    for entity_id, alias in aliases:
+        for entity in named.get(words(alias), ()) if entity_id in known else ():
+            if theme_key(entity.name) != theme_key(known[entity_id].name):
+                yield iter([(known[entity_id], entity, Reason.ALIAS)])
+    for group in named.values():
+        for position in range(1, len(group)):
+            yield _with_earlier(group, position)
+    for name, other, reason in alike(named):
+        yield product(named[name], named[other], [reason])
+
+
+def _with_earlier(group: list[_Known], position: int) -> Iterator[tuple[_Known, _Known, Reason]]:
+    later = group[position]
+    key = theme_key(later.name)
+    yield from (
+        (group[i], later, Reason.SAME) for i in range(position) if theme_key(group[i].name) == key
+    )
+    yield from ((group[i], later, Reason.SPELLING) for i in range(position))
+
+
+def _may_be_one(one: _Known, other: _Known, reason: Reason) -> bool:
+    """A person isn't a mistyped place. Namesakes block Novaberg's binding whatever they are."""
+    if reason in (Reason.SAME, Reason.ALIAS, Reason.SPELLING):
+        return True
+    types = {EntityType.PERSON if e.type == Entity.HUMAN else e.type for e in (one, other)}
+    return len(types - {EntityType.OTHER}) <= 1

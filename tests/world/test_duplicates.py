@@ -1,0 +1,94 @@
+from itertools import combinations
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory.world import spelling
+from memory.world.entities.duplicates import duplicates, mark_distinct
+from memory.world.entities.likeness import alike
+from memory.world.entities.merging import merge_entities
+from novaberg_admin.journal.undo import undo
+from tests import novaberg as nb
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "reason"),
+    [
+        ("Müller", "Muller", "spelling"),
+        ("Nova Berg", "Novaberg", "spelling"),
+        ("Anna", "Annas", "genitive"),
+        ("Anna", "Anna’s", "genitive"),
+        ("Max Berg", "Max Bergs", "genitive"),
+        ("Anna", "Annna", "typo"),
+        ("Lena", "Lean", "typo"),
+        ("Katharina", "Katarina", "typo"),
+        ("Tom Meier", "Tom Meyer", "typo"),
+        ("Anna", "Anna M.", "short"),
+        ("Anna", "Anna Müller", "short"),
+        ("Anna M.", "Anna Müller", "short"),
+        ("A. Müller", "Anna Müller", "short"),
+        ("Frau Müller", "Anna Müller", "short"),
+        ("Müller, Anna", "Dr. Anna Müller", "short"),
+        ("Nordlicht", "Nordlicht GmbH", "short"),
+        ("Maria", "Mario", None),
+        ("Martin", "Martina", None),
+        ("Tom", "Tim", None),
+        ("Lena", "Lina", None),
+        ("Garten", "Karten", None),
+        ("Garten", "Annas Garten", None),
+        ("Anna", "Annas Garten", None),
+        ("Anna Müller", "Tom Müller", None),
+        ("Herr Müller", "Frau Müller", None),
+        ("Oma Berg", "Opa Berg", None),
+        ("Raum 101", "Raum 102", None),
+        ("Python 3.11", "Python 31.1", None),
+        ("C++", "C#", None),
+        ("?", "!", None),
+    ],
+)
+def test_names_that_are_alike(one, other, reason):
+    for names in (one, other), (other, one):
+        found = [why for *_pair, why in alike([spelling.words(name) for name in names])]
+        assert next(iter(found), None) == reason
+
+
+@given(st.sets(st.text("abc", min_size=1, max_size=6), max_size=20))
+def test_blocking_finds_every_typo_that_comparing_all_words_would(words):
+    pairs = combinations(sorted(words), 2)
+    expected = {(a, b) for a, b in pairs if a[0] == b[0] and spelling._is_typo(a, b)}
+    assert set(spelling.typos(words)) == expected
+
+
+def test_namesakes_are_offered_until_marked_as_distinct(nova, aria):
+    first, second, third = (nb.entity(name) for name in ("Jörg", "JÖRG", "Joerg"))
+    nb.entity("Jörg", user_id="gast")
+    nb.entity("Jörg", active=False)
+    offered = [(first.pk, second.pk, "same"), (first.pk, third.pk, "spelling")]
+    assert duplicates(nova) == offered
+    done = mark_distinct(nova, second.pk, first.pk)
+    assert duplicates(aria) == offered[1:]
+    assert mark_distinct(nova, first.pk, second.pk).change is None
+    undo(nova, done.change_id)
+    assert duplicates(nova) == offered
+
+
+def test_a_name_that_came_back_is_offered_for_its_entity(nova):
+    anna, nickname = nb.entity("Anna"), nb.entity("Schwesterherz")
+    merge_entities(nova, anna.pk, [nickname.pk])
+    assert duplicates(nova) == []
+    again = nb.entity("schwesterherz")
+    assert duplicates(nova) == [(anna.pk, again.pk, "alias")]
+
+
+def test_a_person_is_no_mistyped_place_and_the_user_comes_first(nova):
+    nb.entity("Essen", type="ort")
+    nb.entity("Esben", type="person")
+    short, human = nb.entity("Jonas Berg"), nb.entity("Jonas", type="user")
+    assert duplicates(nova) == [(human.pk, short.pk, "short")]
+
+
+def test_a_hundred_namesakes_are_not_five_thousand_pairs(nova):
+    for _ in range(100):
+        nb.entity("Nachricht")
+    assert len(duplicates(nova)) == 99
