@@ -174,6 +174,7 @@ SPECTACULAR_SETTINGS = {
 
 TIME_ZONE = env.str("TIMEZONE", "") or "Europe/Berlin"
 LANGUAGE_CODE = "en"
+FORMAT_MODULE_PATH = "novaberg_admin.formats"
 LANGUAGES = [("en", "English"), ("de", "Deutsch")]
 
 STATIC_URL = "/static/"

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.defaultfilters import floatformat
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -40,12 +41,7 @@ def memory_page(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 @pair_page
 def related(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     memory = lookup.memory(access, ref)
-    associated = {
-        edge.node_id: " · ".join(
-            [_("weight %(weight).2f") % {"weight": edge.weight}, *edge.reasons]
-        )
-        for edge in neighbours.associations(access, memory, RELATED)
-    }
+    associated = {e.node_id: _why(e) for e in neighbours.associations(access, memory, RELATED)}
     near = {}
     with suppress(Unavailable):
         near = {
@@ -54,6 +50,16 @@ def related(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
         }
     context = {"associated": _noted(access, associated), "near": _noted(access, near)}
     return render(request, "bundles/memory.html#related", context)
+
+
+def _why(edge: neighbours.Association) -> str:
+    reasons = {
+        _("weight %(weight)s") % {"weight": floatformat(edge.weight, 2)}: True,
+        _("shared an entity"): edge.shared_entity_ids,
+        _("shared a theme"): edge.shared_themes,
+        _("close in time"): edge.days_apart is not None,
+    }
+    return " · ".join(reason for reason, holds in reasons.items() if holds)
 
 
 def _noted(access: Access, notes: dict[int, str]) -> list[Any]:

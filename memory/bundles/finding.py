@@ -31,14 +31,14 @@ def entities_named(access: Access, text: str) -> QuerySet[Entity]:
     return found.order_by(closeness, Length("name"), "name", "pk")
 
 
-def themes_named(access: Access, text: str, limit: int) -> list[Theme]:
+def themes_named(access: Access, text: str, limit: int, inflected: bool = False) -> list[Theme]:
     """The closest first, and among those the most used."""
-    typed = fold(text)
-    in_use = [theme for theme in vocabulary(access).values() if theme.uses]
-    found = [theme for theme in in_use if typed in theme.folded]
-    if not found:
-        holds_words = words.finder(text)
-        found = [theme for theme in in_use if holds_words(theme.name)]
+    typed, holds_words = fold(text), words.finder(text)
+    found = [
+        theme
+        for theme in vocabulary(access).values()
+        if theme.uses and (typed in theme.folded or (inflected and holds_words(theme.name)))
+    ]
     return nsmallest(
         limit, found, key=lambda t: (t.folded != typed, not t.folded.startswith(typed), -t.uses)
     )

@@ -26,7 +26,9 @@ class Neighbour(NamedTuple):
 class Association(NamedTuple):
     node_id: int
     weight: float
-    reasons: list[str]
+    shared_entity_ids: list[int]
+    shared_themes: list[str]
+    days_apart: int | None
 
 
 def embedding(access: Access, memory: Memory) -> Sequence[float] | None:
@@ -69,9 +71,8 @@ def associations(access: Access, memory: Memory, limit: int) -> list[Association
     )
     strongest: dict[int, Association] = {}
     # An association may be stored in both directions.
-    for a, b, *rest in edges.order_by("-weight").values_list("a", "b", "weight", "reasons")[
-        : 2 * limit
-    ]:
+    rows = edges.order_by("-weight").values_list("a", "b", *Association._fields[1:])
+    for a, b, *rest in rows[: 2 * limit]:
         other = b if a == memory.id else a
         strongest.setdefault(other, Association(other, *rest))
     return list(strongest.values())[:limit]

@@ -87,7 +87,10 @@ def hits(request: HttpRequest, access: Access) -> HttpResponse:
     query, chips = Filters.read(request.GET).q, Chips(access)
     found = words.patterns(query)
     entities = [chips.entity(e, found) for e in finding.entities_named(access, query)[:HITS]]
-    themes = [chips.theme(t.name, found) for t in finding.themes_named(access, query, HITS)]
+    themes = [
+        chips.theme(t.name, found)
+        for t in finding.themes_named(access, query, HITS, inflected=True)
+    ]
     return render(request, "bundles/hits.html", {"entities": entities, "themes": themes})
 
 
