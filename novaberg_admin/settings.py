@@ -2,13 +2,11 @@
 
 from datetime import timedelta
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 import environ
-from psycopg.conninfo import conninfo_to_dict
 
+from novaberg_admin import environment
 from novaberg_admin.embedded.home import Home
 
 django_stubs_ext.monkeypatch()
@@ -19,7 +17,7 @@ HOME = Home.default()
 
 EMBEDDED = not env.str("POSTGRES_URL", "")
 POSTGRES_URL = HOME.postgres_url if EMBEDDED else env.str("POSTGRES_URL")
-REDIS_URL = HOME.redis_url if EMBEDDED else env.str("REDIS_URL", "")
+REDIS_URL = HOME.redis_url if EMBEDDED else environment.redis_url(env.str("REDIS_URL", ""))
 READ_ONLY = env.bool("NOVABERG_ADMIN_READ_ONLY", False)
 SECRET_KEY = env.str("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
 
@@ -35,11 +33,12 @@ FEATURES = [
 ]
 BACKGROUND_JOB = "memory.stores.poller.run"
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"
+EMBEDDED_DEMO = "memory.demo.load_demo"
 
 INSTALLED_APPS = [
     "novaberg_admin",
     *FEATURES,
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.messages",
@@ -99,7 +98,7 @@ TEMPLATES = [
 ]
 
 OUR_SCHEMA = "novaberg_admin"
-_connection: dict[str, Any] = conninfo_to_dict(POSTGRES_URL)
+_connection = environment.postgres_connection(POSTGRES_URL)
 _session = f'-c search_path={OUR_SCHEMA},"$user",public -c lock_timeout=300 -c jit=off'
 _database = {
     "ENGINE": "django.db.backends.postgresql",
@@ -118,10 +117,22 @@ DATABASES = {"default": _database, "aside": dict(_database)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 PUBLIC_URL = env.str("NOVABERG_ADMIN_URL", "").rstrip("/")
-_public = urlsplit(PUBLIC_URL)
+_public = environment.public_address(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _public.scheme == "https"
+if _public.scheme == "https":
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_HOST = _public.netloc
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+SILENCED_SYSTEM_CHECKS = [
+    # Whether HSTS covers subdomains, and enters browsers' lists, is for the domain's owner to say.
+    "security.W005",
+    "security.W021",
+    # The lockout goes by account and not by address, which behind a proxy is the same for all.
+    "axes.W006",
+]
 # Cookies are shared by all ports of a host, so ours have names of their own.
 SESSION_COOKIE_NAME = "novaberg_admin_session"
 CSRF_COOKIE_NAME = "novaberg_admin_csrf"
@@ -141,12 +152,26 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-LOGIN_URL = "/accounts/login/"
+LOGIN_URL = LOGOUT_REDIRECT_URL = "/accounts/login/"
+LOGIN_REDIRECT_URL = "home"
 AUTHENTICATION_BACKENDS = [
     "axes.backends.AxesStandaloneBackend",
     "django.contrib.auth.backends.ModelBackend",
-    "sesame.backends.ModelBackend",
 ]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("MinimumLength", "CommonPassword")
+]
+AXES_LOCKOUT_PARAMETERS = ["username"]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_CALLABLE = "novaberg_admin.accounts.entrance.locked_out"
+SESAME_ONE_TIME = True
+SESAME_MAX_AGE = 0  # Puts the time into each token. Each kind of link has its own lifetime.
+SESAME_TOKENS = ["sesame.tokens_v2"]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -168,11 +193,9 @@ SPECTACULAR_SETTINGS = {
     "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
-    "SWAGGER_UI_DIST": "SIDECAR",
-    "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
 
-TIME_ZONE = env.str("TIMEZONE", "") or "Europe/Berlin"
+TIME_ZONE = environment.time_zone(env.str("TIMEZONE", "") or "Europe/Berlin")
 LANGUAGE_CODE = "en"
 FORMAT_MODULE_PATH = "novaberg_admin.formats"
 LANGUAGES = [("en", "English"), ("de", "Deutsch")]
@@ -188,7 +211,13 @@ WHITENOISE_MAX_AGE = 365 * 24 * 3600
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "discreet": {
+            "class": "novaberg_admin.logs.DiscreetFormatter",
+            "format": "%(asctime)s %(levelname)s %(message)s",
+        }
+    },
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
 }

@@ -6,6 +6,7 @@ from django.views.i18n import set_language
 from drf_spectacular.views import SpectacularAPIView
 
 from novaberg_admin.access import api as pairs_api
+from novaberg_admin.accounts.admin import site
 from novaberg_admin.journal import api as journal_api
 from novaberg_admin.web import frame
 from novaberg_admin.web.converters import NameConverter
@@ -35,6 +36,9 @@ urlpatterns = [
     path(f"api/v1/pairs/{PAIR}", include(calls)),
     path("api/v1/pairs/", pairs_api.Pairs.as_view(), name="api-pairs"),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
+    path("api/v1/docs/", frame.api_browser, name="api-docs"),
+    path("accounts/", include("novaberg_admin.accounts.urls")),
+    path("admin/", site.urls),
     path("", frame.home, name="home"),
     path("healthz", frame.healthz, name="healthz"),
     path("language/", set_language, name="set_language"),

@@ -7,6 +7,9 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.utils.module_loading import import_string
 
+from novaberg_admin.logs import log_failed_thread
+
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "novaberg_admin.settings")
 application = get_wsgi_application()
+threading.excepthook = log_failed_thread
 threading.Thread(target=import_string(settings.BACKGROUND_JOB), daemon=True).start()

@@ -113,7 +113,8 @@ def site(servers):
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    found = shutil.which("chromium") or shutil.which("chromium-browser")
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    found = next(filter(None, map(shutil.which, names)), None)
     return {**browser_type_launch_args, "args": quiet, "executable_path": found}
 
 

@@ -16,6 +16,7 @@ DATABASE = DATABASE_USER = "novaberg"
 POSTGRES_PORT = 5432  # Only names the socket: nothing listens on the network.
 POSTGRES_SOCKET = f".s.PGSQL.{POSTGRES_PORT}"
 REDIS_SOCKET = "redis.sock"
+DEFAULT_PORT = 8100
 MAX_SOCKET_PATH_BYTES = 100
 
 
@@ -46,6 +47,14 @@ class Home:
             if not file.read_text().strip():
                 file.write_text(secrets.token_urlsafe(48))
             return file.read_text().strip()
+
+    def remember_address(self, url: str) -> None:
+        (own_folder(self.path) / "address").write_text(url)
+
+    def last_address(self) -> str:
+        """Where `serve` last listened, for the links that other commands print."""
+        file = self.path / "address"
+        return file.read_text() if file.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
 
     def create(self) -> None:
         own_folder(self.path)

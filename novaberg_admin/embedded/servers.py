@@ -5,12 +5,14 @@ lives, whoever started it and however it ended, and a reused process id misleads
 """
 
 import fcntl
+import logging
 import os
 import pwd
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -35,6 +37,7 @@ from novaberg_admin.embedded.programs import program
 from novaberg_admin.errors import Unavailable
 
 PATIENCE_SECONDS = 120  # Recovery after a crash can take a while.
+WATCH_SECONDS = 2
 LOCALE = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
 
 
@@ -137,7 +140,8 @@ class Postgres(Server):
             "unix_socket_directories": ".",
             "port": POSTGRES_PORT,
             "fsync": self.durable,
-            # Statements and the details of errors quote memories.
+            # Errors, their details and their statements may all quote a memory.
+            "log_min_messages": "log",
             "log_min_error_statement": "panic",
             "log_error_verbosity": "terse",
         }
@@ -213,6 +217,7 @@ class Servers:
     def __init__(self, home: Home, durable: bool) -> None:
         self.postgres = Postgres(home, durable)
         self.redis = Redis(home, durable)
+        self.control = home.path / "control.lock"
 
     def start(self) -> None:
         self.postgres.start()
@@ -231,15 +236,38 @@ def running(home: Home, durable: bool = True) -> Iterator[Servers]:
     """
     home.create()
     servers = Servers(home, durable)
-    control = home.path / "control.lock"
     with opened(home.path / "users.lock") as users:
         try:
-            with locked(control):
+            with locked(servers.control):
                 fcntl.flock(users, fcntl.LOCK_SH)
                 servers.start()
             yield servers
         finally:
-            with locked(control):
+            with locked(servers.control):
                 if try_lock(users):
                     servers.stop()
                 fcntl.flock(users, fcntl.LOCK_UN)
+
+
+@contextmanager
+def supervised(home: Home) -> Iterator[None]:
+    """As `running`, and a server that dies meanwhile is started again."""
+    leaving = threading.Event()
+
+    def revive(servers: Servers) -> None:
+        while not leaving.wait(WATCH_SECONDS):
+            if not (servers.postgres.is_alive() and servers.redis.is_alive()):
+                try:
+                    with locked(servers.control):
+                        servers.start()
+                except Unavailable as refusal:
+                    logging.getLogger(__name__).error(refusal.message)
+
+    with running(home) as servers:
+        watcher = threading.Thread(target=revive, args=[servers])
+        watcher.start()
+        try:
+            yield
+        finally:
+            leaving.set()
+            watcher.join()

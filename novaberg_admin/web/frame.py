@@ -47,6 +47,12 @@ def counts(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 @require_safe
+@login_required
+def api_browser(request: HttpRequest) -> HttpResponse:
+    return render(request, "frame/api_browser.html")
+
+
+@require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
     fetch("SELECT 1")
     return plain("ok", 200)

@@ -1,0 +1,63 @@
+"""A superuser's page for inviting people and granting them pairs."""
+
+import json
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.decorators import login_required
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from novaberg_admin.access.models import Grant, Role
+from novaberg_admin.access.pairs import Pair
+from novaberg_admin.accounts import links, people
+from novaberg_admin.accounts.entrance import page
+from novaberg_admin.errors import Forbidden, Invalid
+from novaberg_admin.web.inputs import Id, Input, valid
+
+
+class StepInput(Input):
+    """An account, or the name of a new one, and what to do with it."""
+
+    account = Id(required=False)
+    name = serializers.CharField(default="")
+    pair = serializers.CharField(required=False)
+    role = serializers.ChoiceField(Role.choices, default=Role.VIEWER)
+    revoke = Id(required=False)
+    invite = serializers.BooleanField(default=False)
+
+
+@page
+@login_required
+def everyone(request: HttpRequest) -> HttpResponse:
+    if not people.is_superuser(request.user):
+        raise Forbidden(_("Only a superuser manages accounts."))
+    pairs = {json.dumps(pair): pair for pair in people.grantable_pairs()}
+    context: dict[str, Any] = {"pairs": pairs, "roles": Role.choices[::-1]}
+    if request.method == "POST" and (invited := _take_step(request.POST, pairs)):
+        path = links.sign_in_path(invited, links.INVITATION)
+        link = request.build_absolute_uri(settings.PUBLIC_URL + path)
+        context |= {"invited": invited, "link": link, "hours": links.INVITATION_HOURS}
+    context["accounts"] = User.objects.prefetch_related("grants").order_by("username")
+    return render(request, "accounts/people.html", context)
+
+
+@transaction.atomic
+def _take_step(form: QueryDict, pairs: dict[str, Pair]) -> User | None:
+    """Gives the account to invite, if any."""
+    step = valid(StepInput, form)
+    if "account" in step:
+        account = get_object_or_404(User, pk=step["account"])
+    else:
+        account = people.create(step["name"])
+    if "revoke" in step:
+        Grant.objects.filter(account=account, pk=step["revoke"]).delete()
+    if "pair" in step:
+        if step["pair"] not in pairs:
+            raise Invalid(_("Choose one of the listed pairs."), field="pair")
+        people.grant(account, pairs[step["pair"]], step["role"])
+    return account if step["invite"] else None

@@ -1,0 +1,104 @@
+"""The web server: granian, with workers that never outlive it."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from ipaddress import ip_address
+from typing import Any, NamedTuple, Self
+
+from django.conf import settings
+from django.urls import get_resolver
+from django.utils.module_loading import import_string
+from granian import Granian
+from granian.constants import Interfaces
+from granian.log import LogLevels
+
+from novaberg_admin.errors import Unavailable
+
+THREADS_PER_WORKER = 4
+GRACE_SECONDS = 5
+
+
+class Endpoint(NamedTuple):
+    host: str
+    port: int
+
+    @classmethod
+    def free(cls, host: str, port: int) -> Self:
+        """We ask first, because granian would silently share the port with another granian."""
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        try:
+            with socket.socket(family) as trial:
+                trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
+                trial.bind((host, port))
+                return cls(*trial.getsockname()[:2])
+        except (OSError, OverflowError) as error:
+            cause = getattr(error, "strerror", "there is no such port")
+            message = f"Can't listen on {host}, port {port}: {cause}. Choose another with --port."
+            raise Unavailable(message) from error
+
+    @property
+    def url(self) -> str:
+        host = self._reachable_host
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    def answers(self) -> bool:
+        with suppress(OSError), socket.create_connection((self._reachable_host, self.port), 1):
+            return True
+        return False
+
+    @property
+    def _reachable_host(self) -> str:
+        if ip_address(self.host).is_unspecified:
+            return "::1" if ":" in self.host else "127.0.0.1"
+        return self.host
+
+
+def serve(endpoint: Endpoint, workers: int, when_ready: Callable[[], None]) -> None:
+    """Return when a signal has ended it."""
+    server = Granian(
+        settings.WSGI_APPLICATION,
+        endpoint.host,
+        endpoint.port,
+        interface=Interfaces.WSGI,
+        workers=workers,
+        blocking_threads=THREADS_PER_WORKER,
+        respawn_failed_workers=True,
+        workers_kill_timeout=GRACE_SECONDS,
+        log_level=LogLevels.error,
+    )
+    survives_hangup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
+
+    def announce() -> None:
+        while not endpoint.answers():
+            time.sleep(0.02)
+        when_ready()
+
+    @server.on_startup
+    def watch() -> None:
+        # granian reloads on a hangup, so it would run on unseen after its terminal has closed.
+        hang_up = signal.SIG_IGN if survives_hangup else server.signal_handler_interrupt
+        signal.signal(signal.SIGHUP, hang_up)
+        threading.Thread(target=announce, daemon=True).start()
+
+    server.serve(target_loader=_load_in_worker)
+
+
+def _load_in_worker(target: str) -> Any:
+    # Ctrl-C reaches the whole group. While we load, leave it to the parent, which then ends us.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    application = import_string(target)
+    get_resolver().check()  # Imports every view now, and not during the first request.
+    return application
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

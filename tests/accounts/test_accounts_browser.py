@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+from novaberg_admin.accounts import people
+from tests import novaberg
+
+
+def test_an_invited_curator_sets_a_password_and_makes_a_token(tab):
+    novaberg.node()
+    novaberg.node(character_id="aria")
+    page = tab.page
+    page.goto(f"{tab.site}/accounts/people/")
+    page.get_by_label("Account name").fill("ida")
+    page.get_by_label("Pair").select_option(label="meister / aria")
+    page.get_by_role("button", name="Invite").click()
+    link = page.get_by_label("Send this link to ida").input_value()
+    row = page.locator(".row", has_text="ida")
+    row.get_by_label("Pair").select_option(label="meister / nova")
+    row.get_by_label("Role").select_option("viewer")
+    row.get_by_role("button", name="Grant").click()
+    expect(row.locator(".chip")).to_have_count(2)
+    tab.settle()
+    row.get_by_role("button", name="Revoke meister/aria:curator").click()
+    expect(row.locator(".chip")).to_have_text(["meister / nova · Viewer"])
+
+    page.get_by_role("button", name="Sign out").click()
+    page.goto(link)
+    page.get_by_role("button", name="Sign in").click()
+    page.get_by_label("New password", exact=True).fill("lang genug zum Merken")
+    page.get_by_label("New password confirmation").fill("lang genug zum Merken")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Your password is set.")).to_be_visible()
+    assert "/p/meister/nova/" in page.url
+    assert people.find("ida").check_password("lang genug zum Merken")
+
+    page.get_by_role("link", name="ida", exact=True).click()
+    page.get_by_role("link", name="API tokens").click()
+    page.get_by_role("button", name="New token").click()
+    expect(page.get_by_label("Copy your new token")).to_be_focused()
+    page.reload()
+    expect(page.get_by_role("button", name="Revoke")).to_have_count(1)
+
+
+def test_the_api_browser_and_the_admin_work_under_the_policy(tab):
+    node = novaberg.node("Anna mag Tee.")
+    page = tab.page
+    page.goto(f"{tab.site}/api/v1/docs/")
+    page.locator("[data-path='/api/v1/pairs/']").click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+    expect(page.locator(".live-responses-table")).to_contain_text("meister")
+    page.goto(f"{tab.site}/admin/stores/node/{node.pk}/change/")
+    expect(page.get_by_text("Anna mag Tee.")).to_be_visible()
+    page.goto(f"{tab.site}/admin/auth/user/{people.find('browser').pk}/change/")
+    page.get_by_role("button", name="Add another Grant").click()
+    expect(page.locator("#id_grants-0-role")).to_be_visible()
