@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from timeline.periods import day_label
 
 from memory.bundles.filters import ACTIVE, RETIRED, Filters
 from memory.bundles.rows import time_label
@@ -18,6 +17,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from novaberg_admin.journal.tables import tables
 from timeline.models import Entry
+from timeline.periods import day_label
 
 LACKING = {
     Axis.ENTITY: gettext_lazy("No entity"),

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
-from pgvector.django import CosineDistance
 
 from memory.bundles.memories import Memory
-from memory.stores import hashes
+from memory.stores import hashes, signatures
 from memory.stores.declared import LONG_TERM, SHORT_TERM
-from memory.stores.models import Edge, Node
+from memory.stores.models import Edge
 from memory.stores.models.columns import DIMENSIONS
 from novaberg_admin.access.grants import Access
 
@@ -50,13 +49,11 @@ def embedding(access: Access, memory: Memory) -> Sequence[float] | None:
 def nearest(access: Access, memory: Memory, limit: int) -> list[Neighbour]:
     if (vector := embedding(access, memory)) is None:
         return []
-    nodes = Node.objects.of(access).filter(active=True, embedding__isnull=False)
-    others = nodes.exclude(source_key=memory.identity)
-    closest = others.annotate(distance=CosineDistance("embedding", list(vector))).order_by(
-        "distance"
-    )
-    found = closest.values_list("pk", "distance")[:limit]
-    return [Neighbour(pk, 1 - distance) for pk, distance in found if not math.isnan(distance)]
+    # The memory itself may be among them. A short-term entry that is listed has no node yet.
+    itself = memory.id if memory.carrier is LONG_TERM else None
+    found = signatures.closest(access, vector, limit + 1)
+    others = [(pk, distance) for pk, distance in found if pk != itself and not math.isnan(distance)]
+    return [Neighbour(pk, 1 - distance) for pk, distance in others[:limit]]
 
 
 def associations(access: Access, memory: Memory, limit: int) -> list[Association]:

@@ -11,8 +11,6 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import get_default_timezone, now
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
-from timeline.periods import day_label
-from timeline.types import ANCHOR
 
 from memory.bundles.memories import Memory
 from memory.bundles.words import highlighted
@@ -21,6 +19,8 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
+from timeline.periods import day_label
+from timeline.types import ANCHOR
 
 EXCERPT = 280
 CHIP_LENGTH = 80

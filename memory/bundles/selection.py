@@ -6,7 +6,6 @@ from datetime import UTC, datetime, timedelta
 from typing import Any, NamedTuple, Self
 
 from django.utils.translation import gettext as _
-from timeline.periods import day_start
 
 from memory.bundles import words
 from memory.bundles.filters import ACTIVE, Filters
@@ -19,6 +18,7 @@ from novaberg_admin.errors import Invalid
 from timeline.anchors import overlapping
 from timeline.models import Entry
 from timeline.moves import Pointers, moves, pointers
+from timeline.periods import day_start
 
 Condition = Callable[[Carrier], str | None]
 """SQL over the columns of `Carrier.columns`, as `m`. None leaves the store out."""

@@ -5,6 +5,7 @@ import time
 
 from django.db import DatabaseError, InterfaceError, connections
 
+from memory.stores import signatures
 from memory.stores.sync import sync
 from novaberg_admin.database import fetch
 
@@ -13,12 +14,14 @@ log = logging.getLogger(__name__)
 
 
 def run() -> None:
-    elected = False
+    elected, swept = False, 0
     while True:
         started = time.monotonic()
         try:
             if elected := elected or _stand_for_election():
                 sync()
+                if not signatures.sign_new():
+                    swept = signatures.sweep(swept)
         except Exception as error:
             if not isinstance(error, DatabaseError | InterfaceError):
                 log.exception("Following short-term memory failed")

@@ -1,0 +1,108 @@
+"""Optional indexes for large stores. None of them can change a result, so none is on vectors."""
+
+from typing import NamedTuple
+
+from django.contrib.postgres.indexes import GinIndex
+from django.db import connection
+from django.db.models import Index, Q
+
+from memory.stores.models import Entity, File, Knowledge, LogRow, Node, ShortTermEntry
+from novaberg_admin.database import fetch
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.scope import Scoped
+from timeline.models import Entry
+
+PREFIX = "novaberg_admin_x_"
+HELPFUL_FROM_NODES = 20_000
+PAIR = ("user_id", "character_id")
+
+
+class Wanted(NamedTuple):
+    model: type[Scoped]
+    index: Index
+
+
+def _newest(model: type[Scoped], *scope: str, condition: Q | None = None) -> Wanted:
+    fields = [*filter(model.has, scope), "written_at", "id"]
+    name = f"{PREFIX}{model._meta.model_name}_newest"
+    return Wanted(model, Index(fields=fields, name=name, condition=condition))
+
+
+def _words(model: type[Scoped], *fields: str) -> Wanted:
+    name = f"{PREFIX}{model._meta.model_name}_words"
+    return Wanted(
+        model, GinIndex(fields=fields, name=name, opclasses=["gin_trgm_ops"] * len(fields))
+    )
+
+
+def wanted() -> list[Wanted]:
+    """Those whose tables this Novaberg has."""
+    indexes = [
+        _newest(Node, *PAIR),
+        _newest(Entry, *PAIR),
+        _newest(Knowledge, *PAIR),
+        _newest(File, "folder_id"),
+        _newest(LogRow, *PAIR, condition=Q(kind=LogRow.TURN)),
+    ]
+    if has_trigrams():
+        indexes += [
+            _words(Node, "text"),
+            _words(ShortTermEntry, "text"),
+            _words(Entry, "title", "details"),
+            _words(Knowledge, "topic", "summary"),
+            _words(File, "name", "summary"),
+            _words(Entity, "name"),
+        ]
+    return [each for each in indexes if each.model.installed()]
+
+
+def has_trigrams() -> bool:
+    return bool(fetch("SELECT 1 FROM pg_extension WHERE extname = 'pg_trgm'"))
+
+
+def present() -> dict[str, bool]:
+    """Ours by name, and whether each is valid. An interrupted build leaves an invalid one."""
+    sql = """SELECT relname, indisvalid FROM pg_index JOIN pg_class ON oid = indexrelid
+        WHERE starts_with(relname, %s) AND pg_table_is_visible(oid)"""
+    return dict(fetch(sql, [PREFIX]))
+
+
+def missing() -> list[Wanted]:
+    valid = present()
+    return [each for each in wanted() if not valid.get(each.index.name)]
+
+
+def advice() -> str:
+    """What `doctor` says of them."""
+    absent, nodes = len(missing()), Node.objects.count() if Node.installed() else 0
+    if not absent:
+        return "The optional indexes are in place."
+    if nodes < HELPFUL_FROM_NODES:
+        return f"The optional indexes aren't needed below {HELPFUL_FROM_NODES:,} long-term nodes."
+    return (
+        f"With {nodes:,} long-term nodes, lists and search would gain from {absent} optional"
+        " indexes: run `novaberg-admin indexes --create`."
+    )
+
+
+def create(model: type[Scoped], index: Index) -> None:
+    drop(index.name)
+    editor = connection.schema_editor(atomic=False)
+    sql = str(index.create_sql(model, editor, concurrently=True))
+    _run_concurrently(sql.replace("CONCURRENTLY", "CONCURRENTLY IF NOT EXISTS", 1))
+    if not present()[index.name]:
+        drop(index.name)
+        raise Unavailable(f"{index.name} gave way to a migration of Novaberg's. Run this again.")
+
+
+def drop(name: str) -> None:
+    _run_concurrently(f"DROP INDEX CONCURRENTLY IF EXISTS {connection.ops.quote_name(name)}")
+
+
+def _run_concurrently(sql: str) -> None:
+    # It has to outwait every open transaction, and blocks no reads or writes meanwhile.
+    fetch("SET lock_timeout = 0")
+    try:
+        fetch(sql)
+    finally:
+        fetch("RESET lock_timeout")

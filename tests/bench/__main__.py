@@ -1,0 +1,57 @@
+"""Time the product beside its baselines, and print the table of docs/performance.md."""
+
+import argparse
+import json
+import multiprocessing
+import os
+import tempfile
+from pathlib import Path
+
+from tests.bench.report import table
+
+SIZES = ["real", "decade", "fleet"]
+
+
+def options():
+    parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
+    scratch = Path(tempfile.gettempdir(), "novaberg-bench")
+    parser.add_argument("sizes", nargs="*", metavar="SIZE", help=f"of {SIZES}; default: all")
+    parser.add_argument("--folder", type=Path, default=scratch, help="keeps the data between runs")
+    parser.add_argument("--rebuild", action="store_true", help="build the data anew")
+    parser.add_argument("--seed", type=int, default=7, help="picks the filters, and new data")
+    parser.add_argument("--rounds", type=int, default=20, help="timings of each case")
+    parser.add_argument("--seconds", type=int, default=60, help="of eight curators at once")
+    parser.add_argument("--port", type=int, default=8140, help="for the server that they use")
+    parser.add_argument("--only", default="", metavar="REGEX", help="cases by their name")
+    parser.add_argument("--profile", action="store_true", help="show each case's slowest SQL")
+    chosen = parser.parse_args()
+    if unknown := set(chosen.sizes) - set(SIZES):
+        parser.error(f"no such size: {', '.join(unknown)}")
+    return chosen
+
+
+def measure(size, chosen):
+    """Settings name one home, so each size gets a process."""
+    import django
+
+    for name in ("POSTGRES_URL", "REDIS_URL", "NOVABERG_ADMIN_READ_ONLY", "NOVABERG_ADMIN_URL"):
+        os.environ.pop(name, None)
+    os.environ["NOVABERG_ADMIN_HOME"] = str(chosen.folder / size)
+    os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
+    django.setup()
+
+    from tests.bench.run import run
+
+    (chosen.folder / f"{size}.json").write_text(json.dumps(run(size, chosen)))
+
+
+if __name__ == "__main__":
+    chosen, results = options(), {}
+    for size in chosen.sizes or SIZES:
+        process = multiprocessing.get_context("fork").Process(target=measure, args=(size, chosen))
+        process.start()
+        process.join()
+        if process.exitcode:
+            raise SystemExit(f"The size {size} failed.")
+        results[size] = json.loads((chosen.folder / f"{size}.json").read_text())
+    print(f"\n{table(results)}")

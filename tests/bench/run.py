@@ -1,0 +1,44 @@
+import re
+import sys
+from itertools import chain
+
+from django.conf import settings
+from django.db import connections
+from pgvector.django import CosineDistance
+
+from memory.bundles import lookup, neighbours
+from memory.stores.models import Node
+from novaberg_admin.embedded.servers import running
+from tests.bench import lists, pages
+from tests.bench.report import Figure
+from tests.bench.store import Curator, build
+from tests.bench.timing import measure
+
+NEIGHBOURS = 10
+
+
+def run(size, options):
+    settings.ROOT_URLCONF = "tests.bench.baselines"
+    is_chosen = re.compile(options.only).search
+    with running(settings.HOME):
+        build(size, options)
+        print(f"\n{size}", file=sys.stderr)
+        curator = Curator(options.seed)
+        cases = chain(lists.cases(curator, size), pages.cases(curator, size))
+        figures = [measure(case, size, options) for case in cases if is_chosen(case.name)]
+        if size != "fleet" and is_chosen("recall"):
+            figures.append(recall(curator, options.rounds))
+        connections.close_all()
+    return figures
+
+
+def recall(curator, rounds):
+    access, found = curator.access, 0
+    for _ in range(rounds):
+        memory = lookup.memory(access, curator.some_node())
+        distance = CosineDistance("embedding", neighbours.embedding(access, memory))
+        others = Node.objects.of(access).filter(active=True).exclude(pk=memory.id)
+        exact = set(others.order_by(distance).values_list("pk", flat=True)[:NEIGHBOURS])
+        found += sum(pk in exact for pk, _ in neighbours.nearest(access, memory, NEIGHBOURS))
+    name = f"recall of the {NEIGHBOURS} nearest neighbours"
+    return Figure(name, "", f"{found / rounds / NEIGHBOURS:.1%}")

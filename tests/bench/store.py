@@ -1,0 +1,96 @@
+"""A size's data, built once and kept, and a curator who works on it."""
+
+import sys
+from datetime import timedelta
+from functools import cached_property
+from random import Random
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.test import Client
+from django.utils import timezone
+from knox.models import AuthToken
+
+from memory.bundles.facets import facets
+from memory.bundles.filters import Filters
+from memory.demo.load import generating
+from memory.stores import signatures
+from memory.stores.models import Entity, Node
+from memory.stores.sync import sync
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch
+from novaberg_admin.models import Grant
+from novaberg_admin.preparation import prepare
+from tests import novaberg
+from tests.bench.sizes import SIZES
+from tests.people import MODEL_BACKEND
+
+PAGES, API = "/p/bench/nova/", "/api/v1/pairs/bench/nova/"
+# Short-term entries expire, so older data would be too small.
+KEEPS_FOR = timedelta(days=2)
+
+
+def build(size, options):
+    prepare()
+    newest = Entity.objects.order_by("pk").first()
+    built_at = newest and newest.written_at + timedelta(SIZES[size][0].days)
+    if options.rebuild or not built_at or timezone.now() - built_at > KEEPS_FOR:
+        print(f"Building {size} in {settings.HOME.path}", file=sys.stderr)
+        novaberg.wipe()
+        with generating(SIZES[size], options.seed):
+            pass
+    call_command("indexes", "--drop" if size == "real" else "--create", stdout=sys.stderr)
+    while signatures.sign_new():
+        pass
+    sync()
+    fetch("VACUUM ANALYZE")
+
+
+class Curator:
+    """Calls the product in this process, through all of its middleware."""
+
+    def __init__(self, seed):
+        account, _ = User.objects.get_or_create(username="bench", is_staff=True)
+        Grant.objects.get_or_create(
+            account=account, user_id="bench", character_id="*", role="curator"
+        )
+        self.access = Access.granted(account, "bench", "nova")
+        self.random = Random(seed)
+        self.token = AuthToken.objects.create(account, timedelta(hours=1))[1]
+        self.browser = Client(headers={"host": "localhost", "accept-encoding": "gzip"})
+        self.browser.force_login(account, MODEL_BACKEND)
+        self.script = Client(headers={"host": "localhost", "authorization": f"Token {self.token}"})
+
+    def open(self, path, **query):
+        return _checked(self.browser.get(path if path[:1] == "/" else PAGES + path, query))
+
+    def get(self, path, **query):
+        return _checked(self.script.get(API + path, query))
+
+    def post(self, path, **data):
+        return _checked(self.script.post(API + path, data, content_type="application/json"))
+
+    def undo(self, written):
+        return self.post(f"changes/{written.json()['change']}/undo/")
+
+    @cached_property
+    def counts(self):
+        return facets(self.access, Filters())
+
+    def ranked(self, counts, first, last):
+        """One of the commonest values, from between these ranks."""
+        return self.random.choice(counts.most_common(last)[first:])[0]
+
+    @cached_property
+    def nodes(self):
+        ids = Node.objects.of(self.access).filter(active=True).order_by("pk")
+        return list(ids.values_list("pk", flat=True))
+
+    def some_node(self):
+        return f"lzg:{self.random.choice(self.nodes)}"
+
+
+def _checked(response):
+    assert response.status_code < 300, (response.status_code, response.request["PATH_INFO"])
+    return response

@@ -1,0 +1,81 @@
+"""A case, and how it is timed: in turns with its baseline, so that a busy machine slows both."""
+
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+from django.db import connection, reset_queries
+from django.test.utils import CaptureQueriesContext
+
+from tests.bench.report import Figure
+
+PATIENCE_SECONDS = 3
+FEWEST_ROUNDS = 3
+QUICK_BASELINE_MS = 25
+
+
+@dataclass
+class Case:
+    name: str
+    call: Callable
+    baseline: Callable | None = None
+    ratio: float | None = None
+    """The target: our median over the baseline's."""
+    p95: float | None = None
+    """The target in ms, which holds up to the decade size."""
+    before: Callable = lambda: None
+    """Runs before each call, untimed."""
+
+
+def milliseconds(call):
+    started = time.perf_counter()
+    call()
+    return 1000 * (time.perf_counter() - started)
+
+
+def measure(case, size, options):
+    for _warming in range(2):
+        case.before()
+        reset_queries()
+        with CaptureQueriesContext(connection) as captured:
+            answer = case.call()
+        queries = list(captured.captured_queries)
+    ours, theirs, deadline = [], [], time.monotonic() + PATIENCE_SECONDS
+    while len(ours) < options.rounds and (len(ours) < FEWEST_ROUNDS or time.monotonic() < deadline):
+        case.before()
+        ours.append(milliseconds(case.call))
+        if case.baseline:
+            theirs.append(milliseconds(case.baseline))
+    figure = _judge(case, size, ours, theirs)
+    sent = len(getattr(answer, "content", b""))
+    print(
+        f"{case.name:52} {median(ours):7.1f} ms  p95 {np.percentile(ours, 95):7.1f}"
+        f" {len(queries):3} queries {sent:7,} B"
+        + (
+            f"  baseline {median(theirs):7.1f}  {median(ours) / median(theirs):.3f}"
+            if theirs
+            else ""
+        )
+        + "  MISSED" * figure.missed,
+        file=sys.stderr,
+    )
+    if options.profile:
+        for query in sorted(queries, key=lambda query: -float(query["time"]))[:3]:
+            print(f"    {query['time']} s  {' '.join(query['sql'].split())}", file=sys.stderr)
+    return figure
+
+
+def _judge(case, size, ours, theirs):
+    if not theirs:
+        p95 = np.percentile(ours, 95)
+        missed = bool(case.p95 and size != "fleet" and p95 > case.p95)
+        target = f"p95 {case.p95:,} ms" if case.p95 else ""
+        return Figure(case.name, target, f"{median(ours):,.0f} / {p95:,.0f}", missed)
+    ratio = median(ours) / median(theirs)
+    allowed = case.ratio and (1 if median(theirs) < QUICK_BASELINE_MS else case.ratio)
+    value = f"{median(ours):,.1f} of {median(theirs):,.0f} = {ratio:.2g}"
+    target = f"ratio {case.ratio}" if case.ratio else ""
+    return Figure(case.name, target, value, bool(allowed and ratio > allowed))
