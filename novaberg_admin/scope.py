@@ -11,7 +11,23 @@ if TYPE_CHECKING:
 Row = TypeVar("Row", bound="Scoped")
 
 
+class AnyOf(models.Lookup[Any]):
+    """Like `in`, with the values as one array: Django compiles each value of an `in` by itself."""
+
+    prepare_rhs = False
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, params = self.process_lhs(compiler, connection)
+        return f"{column} = ANY(%s)", [*params, self.rhs]
+
+
 class ScopedQuerySet(models.QuerySet[Row]):
+    def in_bulk(self, id_list: Any = None, *, field_name: str = "pk") -> dict[Any, Row]:
+        if id_list is None or field_name != "pk":
+            return super().in_bulk(id_list, field_name=field_name)
+        ids = list(id_list)
+        return {row.pk: row for row in self.filter(AnyOf(models.F("pk"), ids))} if ids else {}
+
     def of(self, access: "Access") -> Self:
         """The rows of the granted pair."""
         rows = self.of_user(access.user_id)

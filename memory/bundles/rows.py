@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
+from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import get_default_timezone, now
 from django.utils.translation import gettext as _
@@ -32,6 +32,7 @@ class Chips:
 
     def __init__(self, access: Access) -> None:
         self.access = access
+        self._theme = cache(self.theme)
 
     def entity(self, entity: Entity, found: Sequence[str] = ()) -> SafeString:
         url = f"{self._entities}{entity.pk}/"
@@ -59,7 +60,7 @@ class Chips:
         chips = [
             *map(self.entity, memory.entities[:MOST_CHIPS]),
             *filter(None, [self.anchor(memory)]),
-            *map(self.theme, memory.themes[:MOST_CHIPS]),
+            *map(self._theme, memory.themes[:MOST_CHIPS]),
         ]
         return mark_safe("".join(chips))
 
@@ -86,7 +87,7 @@ def rows(access: Access, memories: Iterable[Memory], found: Sequence[str] = ()) 
     chips, base, zone, moment = Chips(access), access.url("memories"), get_default_timezone(), now()
     days: dict[date, str] = {}
     stores: dict[str, str] = {}
-    prepared = []
+    prepared, in_words = [], cache(_in_words)
     for memory in memories:
         if (day := memory.written_at.astimezone(zone).date()) not in days:
             days[day] = day_label(day)
@@ -94,7 +95,7 @@ def rows(access: Access, memories: Iterable[Memory], found: Sequence[str] = ()) 
             stores[memory.store] = store_label(memory)
         about = [stores[memory.store], days[day]]
         if memory.expires_at:
-            about.append(time_left(memory.expires_at, moment))
+            about.append(in_words(_hours_left(memory.expires_at, moment)))
         if not memory.active:
             about.append(_("retired"))
         text = highlighted(memory.text or "", found, EXCERPT)
@@ -118,12 +119,23 @@ def time_label(entry: Entry) -> str:
 
 
 def time_left(expires_at: datetime, moment: datetime) -> str:
+    return _in_words(_hours_left(expires_at, moment))
+
+
+def _hours_left(expires_at: datetime, moment: datetime) -> int | None:
+    """From two days on it counts whole days, so that many rows share one translation."""
     if expires_at >= ShortTermEntry.NEVER:
-        return _("never expires")
+        return None
     left = expires_at - moment
-    if left.days >= 2:
-        return ngettext("%(n)d day left", "%(n)d days left", left.days) % {"n": left.days}
-    if hours := max(left // timedelta(hours=1), 0):
+    return 24 * left.days if left.days >= 2 else max(left // timedelta(hours=1), 0)
+
+
+def _in_words(hours: int | None) -> str:
+    if hours is None:
+        return _("never expires")
+    if (days := hours // 24) >= 2:
+        return ngettext("%(n)d day left", "%(n)d days left", days) % {"n": days}
+    if hours:
         return ngettext("%(n)d hour left", "%(n)d hours left", hours) % {"n": hours}
     return _("under an hour left")
 

@@ -34,7 +34,9 @@ SIDE_ROWS = 5
 @pair_page
 def memories(request: HttpRequest, access: Access) -> HttpResponse:
     filters, cursor, limit = read_list(request.GET)
-    entity = Entity.objects.of(access).filter(pk__in=filters.entity[:1]).first()
+    entity = (
+        Entity.objects.of(access).filter(pk=filters.entity[0]).first() if filters.entity else None
+    )
     return _bundle(request, access, filters, entity, cursor, limit)
 
 

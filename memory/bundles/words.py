@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from html import escape
 
-from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from novaberg_admin.text import theme_key
@@ -64,13 +64,13 @@ def finder(query: str) -> Callable[[str], bool]:
 def highlighted(text: str, found: Sequence[str], length: int) -> SafeString:
     """Up to `length` characters around the first match, as HTML with the matches marked."""
     if not found:
-        return escape(text if len(text) <= length else text[:length] + "…")
+        return SafeString(escape(text if len(text) <= length else text[:length] + "…"))
     matcher = _matcher(tuple(found))
     first = matcher.search(text)
     start = first.start() - length // 4 if first and first.end() > length else 0
     excerpt = "…" * (start > 0) + text[start : start + length] + "…" * (len(text) > start + length)
     parts = [escape(part) for part in matcher.split(excerpt)]
-    parts[1::2] = [mark_safe(f"<mark>{part}</mark>") for part in parts[1::2]]
+    parts[1::2] = [f"<mark>{part}</mark>" for part in parts[1::2]]
     return mark_safe("".join(parts))
 
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from django.contrib.postgres.search import SearchVector
 from django.db.models import OuterRef, Q, Subquery
-from django.db.models.functions import Now
-from django.db.models.lookups import IsNull
+from django.db.models.functions import Coalesce, Now
+from django.db.models.lookups import LessThan
 from django.utils.translation import gettext_lazy as _
 
 from memory.stores import models
@@ -50,7 +50,8 @@ class EntityTable(Table):
         return {key: Caption(name.text, access.url("entity", key)) for key, name in names.items()}
 
 
-# A scalar subquery, because NOT EXISTS makes the planner scan the whole projection.
+# A scalar subquery, because NOT EXISTS makes the planner scan the whole projection. It does so
+# for IS NULL too, which it takes to be rare, so we ask whether the twin's id is below 1.
 _twin = models.Node.objects.filter(
     source_key=OuterRef("key"), user_id=OuterRef("user_id"), character_id=OuterRef("character_id")
 )
@@ -70,7 +71,8 @@ SHORT_TERM = register(
         label=_("Short-term"),
         model=models.ShortTermEntry,
         lasting_key="key",
-        listed=Q(IsNull(Subquery(_twin.values("pk")), True), expires_at__gt=Now()) & ~Q(text=""),
+        listed=Q(LessThan(Coalesce(Subquery(_twin.values("pk")), 0), 1), expires_at__gt=Now())
+        & ~Q(text=""),
         writes=frozenset({*Axis, RETIRE}),
     )
 )

@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import connection
 from django.db.models import Count, Q
 
-from memory.stores import hashes
+from memory.stores import hashes, indexes
 from memory.stores.declared import SHORT_TERM
 from memory.stores.layout import NOT_IN_NOVABERG_YET, mirrors
 from novaberg_admin import probe
@@ -135,9 +135,14 @@ def _count_hashes() -> tuple[int, dict[str, int]]:
     return len(rows), {axis: sum(bool(row[name]) for row in rows) for axis, name in fields.items()}
 
 
+def speed() -> Iterator[Finding]:
+    yield Finding(Level.NOTE, indexes.advice())
+
+
 SECTIONS: dict[str, Callable[[], Iterator[Finding]]] = {
     "PostgreSQL": postgres,
     "Redis": redis,
     "Novaberg's schema": schema,
     "Active memories, and how many have each magnet": fill_rates,
+    "Speed": speed,
 }

@@ -19,7 +19,7 @@ PAIR = ("user_id", "character_id")
 
 class Wanted(NamedTuple):
     model: type[Scoped]
-    index: Index
+    definition: Index
 
 
 def _newest(model: type[Scoped], *scope: str, condition: Q | None = None) -> Wanted:
@@ -69,7 +69,7 @@ def present() -> dict[str, bool]:
 
 def missing() -> list[Wanted]:
     valid = present()
-    return [each for each in wanted() if not valid.get(each.index.name)]
+    return [each for each in wanted() if not valid.get(each.definition.name)]
 
 
 def advice() -> str:

@@ -23,8 +23,8 @@ _OF_PAIR = "user_id = %(user)s AND character_id = %(character)s"
 
 _SIGN = f"""
     WITH batch AS (
-        SELECT id, user_id, character_id, binary_quantize({_EMBEDDING}) bits FROM {_NODES}
-        WHERE id > %s ORDER BY id LIMIT %s
+        SELECT id, user_id::text, character_id::text, binary_quantize({_EMBEDDING}) bits
+        FROM {_NODES} WHERE id > %s ORDER BY id LIMIT %s
     ), written AS (
         INSERT INTO {_SIGNATURES} (node_id, user_id, character_id, bits)
         SELECT * FROM batch b WHERE (user_id, character_id, bits) IS DISTINCT FROM (

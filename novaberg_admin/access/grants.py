@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from django.conf import settings
@@ -80,10 +80,18 @@ class Access:
         ]
 
     def url(self, name: str, *args: object, query: Mapping[str, Any] | None = None) -> str:
-        return reverse(name, args=[self.user_id, self.character_id, *args], query=query)
+        if args or query:
+            return reverse(name, args=[self.user_id, self.character_id, *args], query=query)
+        return _section_url(name, self.user_id, self.character_id)
 
     def _curates(self, character_id: str) -> bool:
         return Role.CURATOR in (self.roles.get(character_id), self.roles.get(EVERY_CHARACTER))
+
+
+@lru_cache(maxsize=2048)
+def _section_url(name: str, user_id: str, character_id: str) -> str:
+    """Each page links to dozens of these."""
+    return reverse(name, args=[user_id, character_id])
 
 
 def granted_pairs(account: Any) -> list[Access]:

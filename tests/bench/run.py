@@ -3,7 +3,6 @@ import sys
 from itertools import chain
 
 from django.conf import settings
-from django.db import connections
 from pgvector.django import CosineDistance
 
 from memory.bundles import lookup, neighbours
@@ -11,7 +10,7 @@ from memory.stores.models import Node
 from novaberg_admin.embedded.servers import running
 from tests.bench import lists, pages
 from tests.bench.report import Figure
-from tests.bench.store import Curator, build
+from tests.bench.store import Curator, build, working_copy
 from tests.bench.timing import measure
 
 NEIGHBOURS = 10
@@ -22,13 +21,13 @@ def run(size, options):
     is_chosen = re.compile(options.only).search
     with running(settings.HOME):
         build(size, options)
-        print(f"\n{size}", file=sys.stderr)
-        curator = Curator(options.seed)
-        cases = chain(lists.cases(curator, size), pages.cases(curator, size))
-        figures = [measure(case, size, options) for case in cases if is_chosen(case.name)]
-        if size != "fleet" and is_chosen("recall"):
-            figures.append(recall(curator, options.rounds))
-        connections.close_all()
+        with working_copy():
+            print(f"\n{size}", file=sys.stderr)
+            curator = Curator(options.seed)
+            cases = chain(lists.cases(curator, size), pages.cases(curator, size))
+            figures = [measure(case, size, options) for case in cases if is_chosen(case.name)]
+            if size != "fleet" and is_chosen("recall"):
+                figures.append(recall(curator, options.rounds))
     return figures
 
 

@@ -1,13 +1,16 @@
 """A size's data, built once and kept, and a curator who works on it."""
 
 import sys
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
 from random import Random
 
+import psycopg
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.db import connections
 from django.test import Client
 from django.utils import timezone
 from knox.models import AuthToken
@@ -20,6 +23,7 @@ from memory.stores.models import Entity, Node
 from memory.stores.sync import sync
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch
+from novaberg_admin.embedded.home import DATABASE
 from novaberg_admin.models import Grant
 from novaberg_admin.preparation import prepare
 from tests import novaberg
@@ -27,24 +31,44 @@ from tests.bench.sizes import SIZES
 from tests.people import MODEL_BACKEND
 
 PAGES, API = "/p/bench/nova/", "/api/v1/pairs/bench/nova/"
+COPY = "bench"
 # Short-term entries expire, so older data would be too small.
 KEEPS_FOR = timedelta(days=2)
 
 
 def build(size, options):
+    # Our own tables are made anew, as the kept ones may stem from other migrations.
+    fetch(f"DROP SCHEMA IF EXISTS {settings.OUR_SCHEMA} CASCADE")
     prepare()
-    newest = Entity.objects.order_by("pk").first()
-    built_at = newest and newest.written_at + timedelta(SIZES[size][0].days)
+    first = Entity.objects.order_by("pk").first()
+    built_at = first and first.written_at + timedelta(SIZES[size][0].days)
     if options.rebuild or not built_at or timezone.now() - built_at > KEEPS_FOR:
         print(f"Building {size} in {settings.HOME.path}", file=sys.stderr)
+        call_command("indexes", "--drop", stdout=sys.stderr)
         novaberg.wipe()
         with generating(SIZES[size], options.seed):
             pass
-    call_command("indexes", "--drop" if size == "real" else "--create", stdout=sys.stderr)
     while signatures.sign_new():
         pass
     sync()
+    call_command("indexes", "--drop" if size == "real" else "--create", stdout=sys.stderr)
     fetch("VACUUM ANALYZE")
+
+
+@contextmanager
+def working_copy():
+    """Writes would bloat the kept tables, and so slow the next run's baselines."""
+    connections.close_all()
+    with psycopg.connect(settings.POSTGRES_URL, dbname="postgres", autocommit=True) as server:
+        server.execute(f"DROP DATABASE IF EXISTS {COPY} WITH (FORCE)")
+        server.execute(f"CREATE DATABASE {COPY} TEMPLATE {DATABASE} STRATEGY file_copy")
+        for connection in connections.all():
+            connection.settings_dict["NAME"] = COPY
+        try:
+            yield
+        finally:
+            connections.close_all()
+            server.execute(f"DROP DATABASE {COPY} WITH (FORCE)")
 
 
 class Curator:

@@ -50,7 +50,7 @@ def test_creating_changes_no_result_and_dropping_leaves_no_trace(curator):
 
 def test_an_interrupted_build_is_done_again():
     run("--create")
-    name = indexes.wanted()[0].index.name
+    name = indexes.wanted()[0].definition.name
     fetch("UPDATE pg_index SET indisvalid = false WHERE indexrelid = %s::regclass", [name])
     assert f"[1/1] {name}" in run("--create")
     assert all(indexes.present().values())
