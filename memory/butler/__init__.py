@@ -1,0 +1,1 @@
+"""The butler: the queue of loose memories, and suggestions for their magnets."""

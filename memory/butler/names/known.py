@@ -1,0 +1,117 @@
+"""Mentions of known entities, and how far the words alone can be trusted."""
+
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+from typing import NamedTuple
+
+from memory.butler.names import vocabulary
+from memory.butler.names.index import Index, Match
+from memory.butler.names.words import WORD, Words, key_of
+from memory.butler.phrases.lexicon import THE_USER
+
+MAX_NAMESAKES = 5
+
+
+class Doubt(Enum):
+    SHARED = auto()  # the name fits several entities
+    COMMON = auto()  # it is also an everyday word
+    ARTICLE = auto()  # it is used like one here: "im Tandoor", "der Garten"
+    SIMILAR = auto()  # the text has another form or a longer name: "Berliner", "Anna-Lena"
+    PART = auto()  # the text has only a part of the name
+
+
+class Mention(NamedTuple):
+    ids: tuple[int, ...]
+    span: tuple[int, int]
+    doubt: Doubt | None
+
+
+class KnownNames:
+    def __init__(self, names: Iterable[tuple[str, int]]) -> None:
+        """Takes each name and each alias, with its entity's id."""
+        names = list(names)
+        self._whole = Index(names)
+        self._parts = Index((part, id_) for name, id_ in names for part in _parts(name))
+
+    def mentions(self, words: Words) -> list[Mention]:
+        found, taken = [], set[int]()
+        for match in self._whole.find(words):
+            if not _is_grammar(words, match):
+                found.append(_mention(words, match, _doubt(words, match)))
+                taken.update(range(match.first, match.last + 1))
+        for match in self._parts.find(words):
+            written_as_name = words[match.first].capital or not words.cased
+            plain = match.ending in ("", "s") and match.first not in taken
+            if plain and written_as_name and len(match.values) <= MAX_NAMESAKES:
+                found.append(_mention(words, match, Doubt.PART))
+        return found
+
+
+def _parts(name: str) -> Iterator[str]:
+    """The first name and the surname of what looks like a person's name."""
+    parts = [part for part in WORD.findall(name) if key_of(part) not in vocabulary.TITLES]
+    if name not in parts and 1 <= len(parts) <= 3 and all(part[0].isupper() for part in parts):
+        person = key_of(parts[0]) in vocabulary.FIRST_NAMES
+        for part in {parts[0], parts[-1 if person else 0]}:
+            if len(part) > 2 and not vocabulary.is_common(key_of(part)):
+                yield part
+
+
+def _mention(words: Words, match: Match[int], doubt: Doubt | None) -> Mention:
+    return Mention(match.values, (words[match.first].start, words[match.last].end), doubt)
+
+
+def _is_grammar(words: Words, match: Match[int]) -> bool:
+    """Someone called Will is not meant by every "will"."""
+    word = words[match.first]
+    if match.first != match.last:
+        return False
+    if word.key in THE_USER or (match.ending and word.key in vocabulary.FUNCTION_WORDS):
+        return True
+    lower = not word.capital
+    return lower and (word.key in vocabulary.FUNCTION_WORDS or (
+        words.cased and match.ending not in ("", "s")
+    ))  # fmt: skip
+
+
+def _doubt(words: Words, match: Match[int]) -> Doubt | None:
+    if len(match.values) > 1:
+        return Doubt.SHARED
+    word, following = words[match.last], words[match.last + 1]
+    single = match.first == match.last
+    if single and (
+        vocabulary.is_common(word.key)
+        or vocabulary.is_common(word.key.removesuffix(match.ending))
+        or (words.cased and word.text.islower())
+        or len(word.key) < 2
+        or word.key.isdigit()
+    ):
+        return Doubt.COMMON
+    # "Andreas" is more often a man than something of Andrea's.
+    other_name = match.ending == "s" and word.key in vocabulary.FIRST_NAMES
+    hyphenated = "-" in (following.gap, words[match.first].gap)
+    if match.ending not in ("", "s") or other_name or hyphenated or _in_longer_name(words, match):
+        return Doubt.SIMILAR
+    if single and words.before(match.first).key in vocabulary.DETERMINERS:
+        # In ", die Anna mag" the word is a pronoun, and "der Hans" is just colloquial.
+        return (
+            None if word.key.removesuffix(match.ending) in vocabulary.FIRST_NAMES else Doubt.ARTICLE
+        )
+    return None
+
+
+def _in_longer_name(words: Words, match: Match[int]) -> bool:
+    following, previous = words[match.last + 1], words.before(match.first)
+    if (
+        previous.key in vocabulary.FIRST_NAMES
+        and words[match.first].key not in vocabulary.FIRST_NAMES
+    ):
+        return words.english or words.opens_sentence(match.first - 1)
+    if match.ending or not (following.capital and words.joins(match.last + 1)):
+        return False
+    # German capitalises every noun, but only one phrase can stand before the verb.
+    genitive = words[match.last].key.endswith(("s", "x", "z")) and not words.english
+    opening = words.opens_sentence(match.first) and not genitive
+    return following.key in vocabulary.SURNAMES or (
+        (words.english or opening) and not vocabulary.is_common(following.key)
+    )

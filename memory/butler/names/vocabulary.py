@@ -1,0 +1,53 @@
+"""Word lists for telling names from everyday words. All are folded.
+
+A dictionary would not do: it knows "Anna" as well as "Essen", and takes 110 MB.
+"""
+
+from importlib.resources import files
+
+from memory.butler.phrases.lexicon import SYMBOLS, THE_USER, words
+
+
+def _listed(name: str) -> frozenset[str]:
+    return words(files("memory.butler.names").joinpath(name).read_text(encoding="utf-8"))
+
+
+FIRST_NAMES = _listed("first-names.txt")
+EVERYDAY_WORDS = _listed("everyday-words.txt")
+SURNAMES = words("""
+    mueller schmidt schmid schmitt schmitz schneider fischer weber meyer meier maier mayer wagner
+    becker schulz schulze hoffmann hofmann schaefer koch bauer richter klein wolf schroeder neumann
+    schwarz zimmermann braun krueger hartmann lange krause lehmann koehler herrmann koenig huber
+    kaiser fuchs lang scholz moeller weiss jung hahn schubert vogel keller berger winkler roth beck
+    lorenz baumann franke albrecht schuster brandt haas graf yilmaz nguyen smith jones miller brown
+""")
+TITLES = words("herr herrn frau dr prof mr mrs ms")
+RELATIONS = words("""
+    freund freundin kollege kollegen kollegin chef chefin nachbar nachbarn nachbarin bruder
+    schwester mutter vater sohn tochter onkel tante oma opa cousin cousine neffe neffen nichte enkel
+    enkelin partner partnerin schwager schwaegerin mitbewohner mitbewohnerin trainer trainerin
+    friend colleague boss neighbour neighbor brother sister mother father son daughter uncle aunt
+    niece nephew wife husband
+""")
+ANIMALS = words("hund huendin katze kater pferd hase kaninchen papagei welpe dog cat horse puppy")
+DETERMINERS = words("""
+    der die das dem den des ein eine einem einen einer eines kein keine keinen im am zum zur vom
+    beim ins ans aufs sein seine seinem seinen seiner ihre ihrem ihren ihrer mein meine meinem
+    meinen meiner unser unsere diese dieser dieses diesem diesen jede jeder jedes jeden viel viele
+    etwas the a his her their my our your every some
+""")
+FUNCTION_WORDS = DETERMINERS | words("""
+    ich du er sie es wir ihr ihm ihn man mir mich dir dich uns sich und oder aber auch nicht nur
+    noch schon sehr so da dann denn doch wenn weil dass als wie was wer wo an auf aus bei bis durch
+    fuer gegen in mit nach ohne seit ueber um unter von vor zu ist sind war waren hat hatte haben
+    wird werden will kann muss soll mag ja nein mal hier dort ab alle alles ganz ganze ganzen
+    i you he she it we they me him us them and or but not no yes if as at by for from of on to up
+    with is are was were be been has have had do does did can may might must would could should
+    that this there then than who what when where why how all any one
+""")  # fmt: skip
+
+
+def is_common(key: str) -> bool:
+    if key in FUNCTION_WORDS or key in EVERYDAY_WORDS or key in RELATIONS or key in THE_USER:
+        return True
+    return key in ANIMALS or (key in SYMBOLS and key not in ("jan", "di", "mo", "mi", "sa"))
