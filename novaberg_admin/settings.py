@@ -30,6 +30,7 @@ FEATURES = [
     "memory.changes",
     "memory.world",
     "memory.reminders",
+    "memory.butler",
 ]
 BACKGROUND_JOB = "memory.stores.poller.run"
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"

@@ -9,7 +9,6 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from timeline.periods import Period
 
 from memory.binding.inputs import MagnetsInput, binding_of
 from memory.binding.magnets import Binding, Keep, bind
@@ -29,6 +28,7 @@ from novaberg_admin.journal.entries import labelled
 from novaberg_admin.web.inputs import valid
 from novaberg_admin.web.pages import announce, pair_page
 from timeline.models import Entry
+from timeline.periods import Period
 
 SAMPLE = 5
 _FIELDS = ["do", *MagnetsInput().fields]

@@ -6,13 +6,13 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from timeline.periods import Period, Precision
-from timeline.typed import read_period
 
 from memory.binding.magnets import Binding, Keep
 from memory.stores.refs import MOST_REFS
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.inputs import Id, Input, valid
+from timeline.periods import Period, Precision
+from timeline.typed import read_period
 
 MOST_MAGNETS = 100
 

@@ -3,15 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
-from timeline.periods import Period
 
 from memory.binding.entities import bindable_entities, entity_named
 from memory.binding.permits import require
+from memory.bundles.memories import Memory
+from memory.stores.declared import SHORT_TERM
 from memory.stores.models import Object
 from memory.stores.refs import locate
 from memory.stores.vocabulary import vocabulary
@@ -24,6 +25,7 @@ from novaberg_admin.journal.tables import Key
 from novaberg_admin.journal.values import Values
 from novaberg_admin.text import checked_name, theme_key
 from timeline import anchors
+from timeline.periods import Period
 
 LONGEST_THEME = 200
 
@@ -78,6 +80,40 @@ def bind(draft: Draft, refs: Collection[str], binding: Binding) -> None:
     for carrier, keys in rows.items():
         fields = _fields(carrier, resolved.axes)
         draft.edit(carrier, keys, fields, partial(_revised, resolved))
+
+
+@action(bind.label)
+def bind_each(draft: Draft, bindings: Sequence[tuple[Memory, Binding]]) -> None:
+    """A binding of its own for each memory, with one write to each store."""
+    if not bindings:
+        return
+    rows = locate(draft, [memory.ref for memory, _binding in bindings])
+    resolve = cache(partial(_resolve, draft))
+    by_row: dict[tuple[Carrier, str], list[_Resolved]] = {}
+    for memory, binding in bindings:
+        for axis in binding.axes:
+            require(memory.carrier, axis)
+        # Single magnets repeat far more often than whole bindings, so each is checked once.
+        steps = list(map(resolve, _singly(binding)))
+        by_row[memory.carrier, memory.key] = by_row[SHORT_TERM, memory.identity] = steps
+
+    def revise(carrier: Carrier, key: Key, current: Values) -> Values:
+        values = dict(current)
+        for step in by_row.get((carrier, str(key)), ()):
+            own = {name: values[name] for name in _fields(carrier, step.axes)}
+            values |= _revised(step, key, own)
+        return values
+
+    for carrier, keys in rows.items():
+        fields = _fields(carrier, list(filter(carrier.accepts, Axis)))
+        draft.edit(carrier, keys, fields, partial(revise, carrier))
+
+
+def _singly(binding: Binding) -> list[Binding]:
+    lists = {name: values for name, values in vars(binding).items() if name != "time"}
+    singles: list[dict[str, Any]] = [{name: (v,)} for name, values in lists.items() for v in values]
+    singles += [{"time": binding.time}] * (binding.time is not Keep.TIME)
+    return [Binding(**single) for single in singles]
 
 
 def _resolve(draft: Draft, binding: Binding) -> _Resolved:

@@ -13,6 +13,11 @@ from novaberg_admin.errors import Invalid, Missing
 
 def memories(access: Access, wanted: Collection[str]) -> list[Memory]:
     """Those that exist, in the order asked for. A promoted entry comes back as its node."""
+    return _unique(by_ref(access, wanted).values())
+
+
+def by_ref(access: Access, wanted: Collection[str]) -> dict[str, Memory]:
+    """Like `memories`, under the references that were asked for."""
     ids = refs.by_store(wanted)
     promoted = refs.short_term_keys(access, ids[SHORT_TERM]) if SHORT_TERM in ids else {}
 
@@ -29,10 +34,10 @@ def memories(access: Access, wanted: Collection[str]) -> list[Memory]:
     found = (
         [Memory(*row) for row in fetch(sql, params | {"promoted": list(promoted)})] if sql else []
     )
-    by_ref = {(memory.carrier, memory.id): memory for memory in found}
-    by_ref |= {(SHORT_TERM, promoted[m.identity]): m for m in found if m.identity in promoted}
+    by_row = {(memory.carrier, memory.id): memory for memory in found}
+    by_row |= {(SHORT_TERM, promoted[m.identity]): m for m in found if m.identity in promoted}
     with_magnets(access, found)
-    return _unique(by_ref[ref] for ref in map(refs.parse, wanted) if ref in by_ref)
+    return {ref: by_row[row] for ref in wanted if (row := refs.parse(ref)) in by_row}
 
 
 def memory(access: Access, ref: str) -> Memory:

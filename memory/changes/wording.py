@@ -19,8 +19,8 @@ from novaberg_admin.journal.values import added
 from timeline.models import Entry
 
 ENTITY_FIELDS = {"entity_ids", "entity_id", "subject_id", "object_id"}
-# These follow from another field of the same edit.
-IMPLIED_FIELDS = {"invalid_at", "status", "bound_by"}
+# These follow from another field of the same edit, or are digests that tell a reader nothing.
+IMPLIED_FIELDS = {"invalid_at", "status", "bound_by", "rejected"}
 
 
 class Difference(NamedTuple):

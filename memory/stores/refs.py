@@ -28,6 +28,11 @@ def parse(ref: str) -> tuple[Carrier, int]:
     return carrier, int(match[2])
 
 
+def is_ref(text: str) -> bool:
+    match = _REF.fullmatch(text)
+    return bool(match and isinstance(tables.get(match[1]), Carrier))
+
+
 def by_store(refs: Iterable[str]) -> dict[Carrier, set[int]]:
     ids: dict[Carrier, set[int]] = defaultdict(set)
     for carrier, number in map(parse, refs):

@@ -19,7 +19,7 @@ GROUPS: list[tuple[StrOrPromise, list[Section]]] = [
         "",
         [
             Section("overview", _("Overview")),
-            Section("butler", _("Butler")),
+            Section("butler", _("Butler"), "memory.butler.queue.loose_count"),
             Section("reminders", _("Reminders"), "memory.reminders.listing.due_count"),
         ],
     ),

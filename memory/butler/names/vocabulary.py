@@ -51,3 +51,8 @@ def is_common(key: str) -> bool:
     if key in FUNCTION_WORDS or key in EVERYDAY_WORDS or key in RELATIONS or key in THE_USER:
         return True
     return key in ANIMALS or (key in SYMBOLS and key not in ("jan", "di", "mo", "mi", "sa"))
+
+
+def has_content(key: str) -> bool:
+    """Whether a word says what a text is about, as "und" and "gestern" don't."""
+    return not (key in FUNCTION_WORDS or key in THE_USER or key in SYMBOLS or key.isdigit())

@@ -8,14 +8,13 @@ from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from timeline.periods import Period, local
-
 from memory.butler.phrases import clock, dates, feasts, idioms, relative
 from memory.butler.phrases.combine import combined
 from memory.butler.phrases.pieces import Piece, pieces_of
 from memory.butler.phrases.reading import Reading
 from memory.butler.phrases.resolve import resolved
 from novaberg_admin.errors import Invalid
+from timeline.periods import Period, local
 
 GRAMMARS = (idioms.grammar, feasts.grammar, clock.grammar, dates.grammar, relative.grammar)
 

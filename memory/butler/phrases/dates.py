@@ -159,13 +159,14 @@ def month(hit: Hit) -> When:
         certain = hit.before not in ("frau", "herr", "herrn", "heisst", "namens", "mr", "mrs")
         certain &= hit.english or hit.lead in PERIOD_LEADS or not hit.reading.is_noun(hit.last + 1)
     number = hit.number("month")
-    return repeating(
+    when = repeating(
         Unit.MONTH,
         Unit.YEAR,
         lambda near: months(near.year, number),
         weak=not certain,
         generic=True,
     )
+    return replace(when, doubtful=hit.lead not in PERIOD_LEADS and hit.before != "PART")
 
 
 @rule(r"(?P<month>[01]?[0-9])[/.](?P<year>(?:19|20)[0-9]{2})")

@@ -9,10 +9,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from timeline.vocabulary import MONTHS, WEEKDAYS
-
 from memory.butler.phrases.numbers import NUMBERS
 from novaberg_admin.text import fold
+from timeline.vocabulary import MONTHS, WEEKDAYS
 
 
 class Token(NamedTuple):

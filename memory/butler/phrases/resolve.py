@@ -3,13 +3,12 @@
 from dataclasses import replace
 from datetime import date, time
 
-from timeline.periods import DAY, Period, on_clock
-
 from memory.butler.phrases.clauses import Tense
 from memory.butler.phrases.days import Days, Unit, one_day
 from memory.butler.phrases.lexicon import EDGE, MOVED, THE_USER, words
 from memory.butler.phrases.pieces import Clock, Piece, When, fixed
 from memory.butler.phrases.reading import Reading
+from timeline.periods import DAY, Period, on_clock
 
 EVERY = words("jeden jedes jede jedem jeder every each")
 BOUNDS = words("ab seit TO since from starting")

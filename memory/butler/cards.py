@@ -1,0 +1,134 @@
+"""A memory as a card: the butler's question, the marked text, and the suggestions by axis."""
+
+from collections.abc import Iterable, Sequence
+from itertools import count
+from typing import Any, NamedTuple
+
+from django.utils.dates import WEEKDAYS
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timezone import localtime, now
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from memory.bundles.memories import Memory
+from memory.bundles.rows import MOST_CHIPS, Chips, store_label, time_left
+from memory.bundles.turns import origin
+from memory.butler.models import LEFT, Decision
+from memory.butler.queue import Queue
+from memory.butler.suggestions import decisions_on, suggest
+from memory.butler.suggestions.evidence import LONGEST_READ
+from memory.butler.suggestions.knowledge import Knowledge
+from memory.butler.suggestions.suggestion import Suggestion
+from memory.stores.declared import PROPERTIES
+from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import Axis
+from timeline.periods import day_label
+
+DIGITS = 9
+
+
+class Wording(NamedTuple):
+    heading: StrOrPromise
+    question: StrOrPromise
+    picker: StrOrPromise
+    leave: StrOrPromise
+    key: str
+
+
+WORDING = {
+    Axis.ENTITY: Wording(
+        _("Who or what"), _("Who or what is this about?"), _("Add an entity"), _("No entity"), "e"
+    ),
+    Axis.TIME: Wording(_("When"), _("When was this?"), _("Set the time"), _("No time"), "t"),
+    Axis.THEME: Wording(
+        _("About what"), _("What is its theme?"), _("Add a theme"), _("No theme"), "h"
+    ),
+}
+
+
+def cards(queue: Queue, memories: Sequence[Memory]) -> list[dict[str, Any]]:
+    knowledge, decided = Knowledge(queue.access), decisions_on(queue.access, memories)
+    return [_card(queue, knowledge, memory, decided.get(memory.identity)) for memory in memories]
+
+
+def _card(
+    queue: Queue, knowledge: Knowledge, memory: Memory, decision: Decision | None
+) -> dict[str, Any]:
+    access, carrier = queue.access, memory.carrier
+    # What the queue asks for comes first, and so has the first digits.
+    order = sorted(Axis, key=lambda axis: axis not in queue.axes)
+    found = suggest(knowledge, memory, decision, order)
+    digits = count(1)
+    sections = [
+        {
+            "axis": axis,
+            "wording": WORDING[axis],
+            "single": axis is Axis.TIME or not carrier.has_entity_list,
+            "bound": _bound(access, memory, axis),
+            "options": [(one, n if (n := next(digits)) <= DIGITS else "") for one in suggestions],
+        }
+        for axis, suggestions in found.items()
+    ]
+    asked = queue.axes[0] if len(queue.axes) == 1 else None
+    return {
+        "memory": memory,
+        "uid": memory.ref.replace(":", "-"),
+        "question": WORDING[asked].question if asked else _("Where does this belong?"),
+        "text": marked(memory, [one for some in found.values() for one in some], LONGEST_READ),
+        "about": " · ".join(_about(access, memory, decision, queue)),
+        "sections": sections,
+        "turn": origin(access, memory),
+        "may_bind": access.can_write_shared if carrier.is_shared else access.can_write,
+    }
+
+
+def marked(memory: Memory, suggestions: Iterable[Suggestion], length: int) -> SafeString:
+    """The text, with the words behind each suggestion in the colour of its axis."""
+    text, parts, position = memory.full_text, [], 0
+    spans = [(start, end, one.axis) for one in suggestions for start, end in one.spans]
+    for start, end, axis in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if position <= start and end <= length:
+            parts += [
+                escape(text[position:start]),
+                format_html('<mark class="{}">{}</mark>', axis, text[start:end]),
+            ]
+            position = end
+    return mark_safe("".join(parts) + escape(text[position:length]) + "…" * (len(text) > length))
+
+
+def _bound(access: Access, memory: Memory, axis: Axis) -> list[SafeString]:
+    chips = Chips(access)
+    if axis is Axis.ENTITY:
+        return list(map(chips.entity, memory.entities[:MOST_CHIPS]))
+    if axis is Axis.THEME:
+        return list(map(chips.theme, memory.themes[:MOST_CHIPS]))
+    return list(filter(None, [chips.anchor(memory)]))
+
+
+def _about(
+    access: Access, memory: Memory, decision: Decision | None, queue: Queue
+) -> Iterable[str]:
+    yield store_label(memory)
+    if memory.carrier is PROPERTIES:
+        owner = PROPERTIES.rows(access).filter(pk=memory.id).values_list("object__name", flat=True)
+        yield from (name[:80] for name in owner)
+    # The weekday lets a curator check what "am Freitag" has been read as.
+    written = localtime(memory.written_at)
+    yield _("written %(weekday)s %(day)s") % {
+        "weekday": WEEKDAYS[written.weekday()],
+        "day": day_label(written),
+    }
+    if memory.expires_at:
+        yield time_left(memory.expires_at, now())
+    if state := state_of(decision, queue):
+        yield state
+
+
+def state_of(decision: Decision | None, queue: Queue) -> str:
+    """Why a memory has been set aside, if it has."""
+    if decision and all(getattr(decision, LEFT[axis]) for axis in queue.axes):
+        return str(_("left loose"))
+    if decision and decision.later_until and decision.later_until > now():
+        return _("back on %(day)s") % {"day": day_label(localtime(decision.later_until))}
+    return ""

@@ -1,0 +1,79 @@
+"""How often the suggestions find the magnets that memories have, once those are hidden."""
+
+from dataclasses import dataclass, replace
+from random import Random
+
+from memory.bundles import lookup
+from memory.bundles.filters import Filters
+from memory.bundles.memories import Memory
+from memory.bundles.selection import LACKS, Selection
+from memory.butler.queue import MEMORY_STORES
+from memory.butler.suggestions import suggest
+from memory.butler.suggestions.knowledge import Knowledge
+from memory.butler.suggestions.suggestion import EntitySuggestion, Suggestion, TimeSuggestion
+from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import Axis
+from novaberg_admin.text import theme_key
+
+MOST_CANDIDATES = 1_000_000
+
+
+@dataclass
+class Score:
+    memories: int = 0
+    magnets: int = 0
+    found: int = 0
+    """Magnets that were among the suggestions."""
+    first_right: int = 0
+    """Memories whose first suggestion was one of their magnets."""
+    sure: int = 0
+    sure_right: int = 0
+
+
+def evaluate(access: Access, axis: Axis, sample: int) -> Score:
+    """On a sample of the memories that are bound on the axis, which is the same on each run."""
+    bound = Selection(
+        access, Filters(), lambda c: f"NOT ({LACKS[axis]})" if c in MEMORY_STORES else None
+    )
+    refs = sorted(bound.refs(MOST_CANDIDATES))
+    chosen = Random(0).sample(refs, min(sample, len(refs)))
+    knowledge, score = Knowledge(access), Score()
+    for memory in lookup.memories(access, chosen):
+        if not (truth := _magnets(memory, axis)):
+            continue
+        hidden = replace(memory, entity_ids=[], anchor_id=None, themes=[])
+        offered = suggest(knowledge, hidden, None, [axis])[axis]
+        if axis is Axis.THEME:
+            # A theme that no other memory has wouldn't be known, had this one not been bound.
+            own = {key for key in truth if _uses(knowledge, key) < 2}
+            offered = [suggestion for suggestion in offered if _subject(suggestion) not in own]
+        hits = [_subject(suggestion) in truth for suggestion in offered]
+        score.memories += 1
+        score.magnets += len(truth)
+        score.found += len(truth & set(map(_subject, offered)))
+        score.first_right += any(hits[:1])
+        score.sure += sum(suggestion.sure for suggestion in offered)
+        score.sure_right += sum(s.sure and hit for s, hit in zip(offered, hits, strict=True))
+    return score
+
+
+def _uses(knowledge: Knowledge, key: object) -> int:
+    theme = knowledge.vocabulary.get(str(key))
+    return theme.uses if theme else 0
+
+
+def _magnets(memory: Memory, axis: Axis) -> set[object]:
+    if axis is Axis.ENTITY:
+        return {entity.pk for entity in memory.entities if entity.active}
+    if axis is Axis.TIME:
+        return {memory.anchor.period.first_day} if memory.anchor else set()
+    return set(map(theme_key, memory.themes))
+
+
+def _subject(suggestion: Suggestion) -> object:
+    """A time counts as found if it begins on the right day."""
+    if isinstance(suggestion, EntitySuggestion):
+        return suggestion.id
+    if isinstance(suggestion, TimeSuggestion):
+        return suggestion.period.first_day
+    return theme_key(suggestion.label)

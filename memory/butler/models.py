@@ -1,0 +1,30 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+
+from novaberg_admin.carriers import Axis
+from novaberg_admin.scope import PairRow
+
+LEFT = {axis: f"left_{axis}" for axis in Axis}
+
+
+class Decision(PairRow):
+    """What curators have told the butler about one memory."""
+
+    identity = models.TextField()
+    """The memory's, which outlasts its promotion to a node."""
+    left_entity = models.BooleanField(_("needs no entity"), default=False)
+    left_time = models.BooleanField(_("needs no time"), default=False)
+    left_theme = models.BooleanField(_("needs no theme"), default=False)
+    later_until = models.DateTimeField(_("put off until"), null=True)
+    card_only = models.BooleanField(_("kept out of “accept all”"), default=False)
+    rejected = ArrayField(models.TextField(), verbose_name=_("rejected suggestions"), default=list)
+    """Digests, so that no word of a short-term entry outlives it here."""
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user_id", "character_id", "identity"], name="decision_of_memory"
+            )
+        ]

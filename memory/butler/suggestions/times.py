@@ -1,0 +1,129 @@
+"""Times: the phrases of the text, each with the timeline entries that it may mean."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from django.db.models import Q
+from django.utils.translation import gettext as _
+
+from memory.bundles.rows import time_label
+from memory.butler.names import vocabulary
+from memory.butler.names.words import Words
+from memory.butler.phrases import Phrase
+from memory.butler.queue import MEMORY_STORES
+from memory.butler.suggestions.entities import on_neighbours
+from memory.butler.suggestions.evidence import Evidence, Magnets
+from memory.butler.suggestions.suggestion import Span, TimeSuggestion
+from timeline import anchors
+from timeline.models import Entry
+from timeline.periods import Period, day_start
+from timeline.types import ANCHOR
+
+MOST_PHRASES = 5
+MOST_ENTRIES = 2
+MOST_CANDIDATES = 300
+# Words that many titles have, and that so single out none.
+GENERIC = frozenset(("termin", "termine", "besuch", "treffen", "appointment", "meeting", "visit"))
+
+
+def said(evidence: Evidence) -> Iterator[TimeSuggestion]:
+    for phrase in evidence.phrases[:MOST_PHRASES]:
+        # In "Chor 2019", the year may be a part of an entity's name.
+        names = (mention.span for mention in evidence.mentions if mention.doubt is None)
+        if not any(_holds(name, phrase.spans[0]) for name in names):
+            yield from _options(evidence, phrase)
+
+
+def _holds(outer: Span, inner: Span) -> bool:
+    return outer != inner and outer[0] <= inner[0] and inner[1] <= outer[1]
+
+
+def _options(evidence: Evidence, phrase: Phrase) -> Iterator[TimeSuggestion]:
+    period, words = phrase.period, {"words": evidence.quote(*phrase.spans)}
+    # A date in a paper or a file is what the text is about, and seldom when it belongs.
+    sure = phrase.sure and evidence.memory.carrier in MEMORY_STORES
+    rows = _entries_at(evidence, period)
+    entries = [entry for entry in rows if entry.type != ANCHOR]
+    meant = [entry for entry in entries if _is_spoken_of(evidence, entry)]
+    meant = meant or [entry for entry in entries if period.timed and entry.start == period.start]
+    # An appointment within "next week" is a narrower claim than the text makes.
+    settles = len(meant) == 1 and (period.first_day == period.last_day or meant[0].period == period)
+    others = [entry for entry in entries if entry not in meant]
+    same = [entry for entry in others if entry.period == period]
+
+    def offer(entry: Entry, reason: str, sure: bool = False) -> TimeSuggestion:
+        return for_entry(entry, reason % words, sure, phrase.spans)
+
+    for entry in meant[:MOST_ENTRIES]:
+        yield offer(entry, _("“%(words)s” fits this entry of the timeline"), sure and settles)
+    at_that_time = _("“%(words)s”: the timeline has this at that time")
+    yield from (offer(entry, at_that_time) for entry in same[:1])
+    anchor = next((row for row in rows if row.type == ANCHOR and row.period == period), None)
+    yield TimeSuggestion(
+        period=period,
+        entry_id=anchor.pk if anchor else None,
+        label=period.label,
+        reason=_("“%(words)s” is in the text") % words,
+        sure=sure and not meant,
+        spans=phrase.spans,
+    )
+    if period.first_day == period.last_day and not meant:
+        yield from (offer(entry, at_that_time) for entry in others[:1])
+
+
+def _entries_at(evidence: Evidence, period: Period) -> list[Entry]:
+    """Those that lie within the period's days or around them, and an anchor that begins with it."""
+    first = day_start(period.first_day)
+    during = Q(start__gte=first) | Q(end__gt=first)
+    rows = Entry.objects.of(evidence.access).filter(during, active=True, start__lt=period.until)
+    rows = rows.filter(~Q(type=ANCHOR) | Q(start=period.start)).order_by("start", "pk")
+    return [entry for entry in rows[:MOST_CANDIDATES] if entry.period.overlaps(period)]
+
+
+def _is_spoken_of(evidence: Evidence, entry: Entry) -> bool:
+    """Whether the text has a telling word of the title, alone or within a compound."""
+    telling = [
+        word.key
+        for word in Words(entry.title).all
+        if len(word.key) > 2 and word.key not in GENERIC and vocabulary.has_content(word.key)
+    ]
+    spoken = {word.key for word in evidence.words.all if vocabulary.has_content(word.key)} - GENERIC
+    return any(_alike(one, other) for one in telling for other in spoken)
+
+
+def _alike(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return long in (short, f"{short}s") or (len(short) >= 5 and short in long)
+
+
+def for_entry(
+    entry: Entry, reason: str, sure: bool = False, spans: tuple[Span, ...] = ()
+) -> TimeSuggestion:
+    return TimeSuggestion(
+        period=entry.period,
+        entry_id=entry.pk,
+        is_anchor=entry.type == ANCHOR,
+        label=time_label(entry),
+        reason=reason,
+        sure=sure,
+        spans=spans,
+    )
+
+
+def anchors_of(evidence: Evidence, group: list[Magnets]) -> Counter[Entry]:
+    """The active entries that a group hangs on, after any moves."""
+    pointers = [(other.anchor_id, True) for other in group if other.anchor_id]
+    entries = anchors.resolve(evidence.access, set(pointers))
+    return Counter(entries[p] for p in pointers if p in entries and entries[p].active)
+
+
+def related(evidence: Evidence) -> Iterator[TimeSuggestion]:
+    """A group's time is that of its majority."""
+    in_turn = anchors_of(evidence, evidence.same_turn)
+    for entry, number in in_turn.most_common(1):
+        if 2 * number > in_turn.total():
+            yield for_entry(entry, _("Bound in the same turn"))
+    total = len(evidence.neighbours)
+    for entry, number in anchors_of(evidence, evidence.neighbours).most_common(1):
+        if 2 * number > total:
+            yield for_entry(entry, on_neighbours(number, total))
