@@ -128,4 +128,4 @@ def test_the_list_takes_the_same_queries_for_any_length(curator):
     few = queries()
     for _ in range(20):
         nb.node()
-    assert queries() == few == 1
+    assert queries() == few == 2

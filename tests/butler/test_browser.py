@@ -1,0 +1,168 @@
+from datetime import timedelta
+from statistics import median
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.utils.timezone import now
+from playwright.sync_api import expect
+
+from memory.butler.models import Decision
+from memory.butler.queue import Queue
+from memory.stores import models
+from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.models import Change
+from tests import novaberg as nb
+from timeline.models import Entry
+
+
+def nodes(*texts):
+    """In the order of the queue."""
+    return [nb.node(text, written_at=now() - timedelta(seconds=n)) for n, text in enumerate(texts)]
+
+
+def shows(page, text):
+    expect(page.locator(".question .prose")).to_have_text(text)
+
+
+def saved(page):
+    page.locator("#deck[aria-busy=true]").wait_for(state="detached")
+
+
+@pytest.fixture
+def deck(tab):
+    def open_it(query=""):
+        page = tab.open(f"butler/{query}")
+        page.wait_for_load_state("networkidle")
+        return page
+
+    return open_it
+
+
+def test_twenty_demo_cards_are_cleared_by_keyboard_alone(demo, tab):
+    queue = Queue(Access.of_operator("demo", "nova"))
+    before, presses = queue.count(), []
+    page = tab.open("butler/", pair="demo/nova")
+    for _ in range(20):
+        card = page.locator(".question")
+        ref = card.get_attribute("data-ref")
+        if card.locator("input:checked").count():
+            keys = ["Enter"]
+        else:
+            keys = ["1", "Enter"] if card.locator(".option").count() else ["l"]
+        for key in keys:
+            page.keyboard.press(key)
+        presses.append(len(keys))
+        expect(card).not_to_have_attribute("data-ref", ref)
+    saved(page)
+    expect(page.locator("[data-progress]")).to_have_text(f"20 done, {before - 20} to go")
+    assert queue.count() == before - 20
+    assert median(presses) <= 2
+    assert Axe().run(page).violations_count == 0
+
+
+def test_all_three_axes_by_picker_are_one_change(deck):
+    hans, (node, _next) = nb.entity("Hans"), nodes("Er war da.", "Zweite")
+    page = deck()
+    for key, typed in ("e", "han"), ("t", "3.6.2026"), ("h", "Besuch"):
+        page.keyboard.press(key)
+        page.keyboard.type(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator(".question")).to_be_focused()
+    shows(page, "Er war da.")
+    assert not Change.objects.exists()
+    page.keyboard.press("Enter")
+    shows(page, "Zweite"), saved(page)
+    node = nb.fresh(node)
+    assert (node.entity_ids, node.themes) == ([hans.pk], ["Besuch"])
+    assert Entry.objects.get(pk=node.anchor_id).period.label == "3 Jun 2026"
+    assert Change.objects.count() == 1
+
+
+def test_fast_keys_reach_their_own_cards_while_the_server_lags(deck):
+    people = [nb.entity(name) for name in ("Anna", "Hans", "Katja", "Timo")]
+    rows = nodes(*(f"{person.name} lacht." for person in people))
+    page, held = deck(), []
+    page.route("**/answer/", lambda route: held.append(route))
+    for key in ("Enter", "l", "Enter", "s", "Enter", "1", "l"):
+        page.keyboard.press(key)
+    expect(page.get_by_text("That was the last card.")).to_be_visible()
+    page.unroute("**/answer/")
+    saved(page)
+    assert [nb.fresh(row).entity_ids for row in rows] == [[people[0].pk], [], [people[2].pk], []]
+    decided = {d.identity: d.left_entity for d in Decision.objects.all()}
+    assert decided == {rows[1].source_key: True, rows[3].source_key: False}
+
+
+def test_a_held_key_and_a_double_click_answer_one_card_each(deck):
+    nodes("Erste", "Zweite", "Dritte", "Vierte")
+    page = deck()
+    for _ in range(3):
+        page.keyboard.down("l")
+    page.keyboard.up("l")
+    shows(page, "Zweite")
+    page.get_by_role("button", name="Later").dblclick()
+    shows(page, "Dritte"), saved(page)
+
+
+def test_undo_goes_back_card_by_card_and_back_shows_what_was_bound(deck):
+    nb.entity("Anna")
+    first, _second, _third = nodes("Anna lacht.", "Zweite", "Dritte")
+    page = deck()
+    page.keyboard.press("Enter"), page.keyboard.press("b")
+    expect(page.locator(".question a.chip")).to_have_text("Anna")
+    for key in ("Enter", "l", "u", "u"):
+        page.keyboard.press(key)
+    shows(page, "Anna lacht."), saved(page)
+    assert (nb.fresh(first).entity_ids, Decision.objects.get().left_entity) == ([], False)
+    page.keyboard.press("Enter"), saved(page)
+    page.locator(".toast").get_by_role("button", name="Undo").click()
+    shows(page, "Anna lacht."), saved(page)
+    assert nb.fresh(first).entity_ids == []
+
+
+def test_what_is_unticked_or_rejected_does_not_return(deck):
+    nb.entity("Anna")
+    [node] = nodes("Anna traf Katja und Timo.")
+    page = deck()
+    for key in ("1", "Shift+Digit2", "Enter"):
+        page.keyboard.press(key)
+    saved(page)
+    expect(deck().locator(".option .chip")).to_have_text(["Timo"])
+    assert nb.fresh(node).entity_ids == []
+
+
+def test_only_one_time_can_be_ticked(deck):
+    nodes("Gestern kam er, und morgen geht er.")
+    page = deck()
+    page.keyboard.press("1"), page.locator(".option label").nth(1).click()
+    expect(page.locator("[name=timeline]:checked")).to_have_count(1)
+
+
+def test_a_failed_answer_comes_back_next_and_takes_no_card_away(deck):
+    anna = nb.entity("Anna")
+    nodes("Anna lacht.", "Zweite", "Dritte")
+    page = deck()
+    models.Entity.objects.filter(pk=anna.pk).update(active=False)
+    page.keyboard.press("Enter"), saved(page)
+    expect(page.locator(".toast.error")).to_contain_text("retired")
+    shows(page, "Zweite")
+    page.keyboard.press("n")
+    shows(page, "Anna lacht.")
+    expect(page.locator("[data-unsaved]")).to_contain_text("retired")
+
+
+def test_accept_all_and_putting_back_by_mouse(deck, tab):
+    anna = nb.entity("Anna")
+    first, second = nodes("Anna lacht.", "Anna singt.")
+    page = deck()
+    page.get_by_role("button", name="Accept all sure").click()
+    page.locator("dialog").get_by_text("singt").click()
+    assert Axe().run(page).violations_count == 0
+    page.get_by_role("button", name="Bind the ticked rows").click()
+    shows(page, "Anna singt.")
+    assert (nb.fresh(first).entity_ids, nb.fresh(second).entity_ids) == ([anna.pk], [])
+    page.get_by_role("button", name="Leave loose").click(), saved(page)
+    page.get_by_role("link", name="Set aside").click()
+    page.locator(".row > input").check()
+    page.get_by_role("button", name="Put back").click()
+    expect(page.get_by_text("Nothing has been set aside here.")).to_be_visible()
