@@ -31,6 +31,7 @@ FEATURES = [
     "memory.world",
     "memory.reminders",
     "memory.butler",
+    "memory.health",
 ]
 BACKGROUND_JOB = "memory.stores.poller.run"
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"

@@ -10,6 +10,7 @@ from django.urls import URLResolver, get_resolver
 from django.utils.timezone import now
 
 from memory.binding.magnets import Binding, bind
+from memory.health.checks import CHECKS
 from memory.stores import models
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.converters import NameConverter
@@ -50,6 +51,7 @@ class World:
             "user_id": [quote(NameConverter().to_url(pair[0]), safe="")],
             "character_id": [quote(NameConverter().to_url(pair[1]), safe="")],
             "ref": self.refs,
+            "check": list(CHECKS),
         }
         choices = [
             named.get(name) or (self.ids if kind == "int" else ["1"])

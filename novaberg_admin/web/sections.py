@@ -44,7 +44,7 @@ GROUPS: list[tuple[StrOrPromise, list[Section]]] = [
     (
         _("Upkeep"),
         [
-            Section("health", _("Health")),
+            Section("health", _("Health"), "memory.health.report.total"),
             Section("changes", _("Journal")),
         ],
     ),

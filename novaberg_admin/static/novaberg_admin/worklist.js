@@ -1,6 +1,6 @@
-// Working down the list by key: the focus keeps its place, and a selection comes before the row.
+// Working down a .worklist by key: the focus keeps its place, and a selection comes before the row.
 (() => {
-  const rows = () => [...document.querySelectorAll(".reminders .row")];
+  const rows = () => [...document.querySelectorAll(".worklist .row")];
   let place = -1;
 
   document.addEventListener("focusin", ({ target }) => {
@@ -12,6 +12,7 @@
 
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || !event.target.closest("main")) return;
+    if (event.target.closest(".row-editor")) return;
     const button = document.querySelector(`#bulk:not([hidden]) [data-key="${CSS.escape(event.key)}"]`);
     if (!button) return;
     event.preventDefault();

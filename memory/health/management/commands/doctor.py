@@ -2,6 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
+from memory.health.diagnosis import health
 from memory.stores.diagnosis import SECTIONS, Level
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Unavailable
@@ -19,7 +20,7 @@ class Command(BaseCommand):
             fetch("RESET default_transaction_read_only")
 
     def _report(self) -> None:
-        for title, examine in SECTIONS.items():
+        for title, examine in (SECTIONS | {"Health checks": health}).items():
             findings = list(examine())
             self.stdout.write(title)
             for finding in findings:

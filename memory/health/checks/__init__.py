@@ -1,0 +1,29 @@
+"""The checks by name, in the order in which they are shown."""
+
+from memory.health.checks import (
+    anchor_links,
+    entity_links,
+    entries,
+    names,
+    promotion,
+    revivals,
+    short_term,
+)
+
+CHECKS = {
+    check.name: check
+    for check in (
+        entity_links.DANGLING,
+        entity_links.REPEATED,
+        anchor_links.STALE,
+        anchor_links.LOST,
+        entries.FLAGS,
+        entries.ANCHOR_REMINDERS,
+        entries.ANCHOR_THEMES,
+        names.DUPLICATES,
+        names.RETURNED,
+        short_term.BROKEN,
+        promotion.LOST,
+        revivals.REVIVED,
+    )
+}

@@ -1,0 +1,77 @@
+"""Entities that are probably one."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_lazy as _
+
+from memory.health.findings import Check, Finding, Repair
+from memory.stores.declared import ENTITIES
+from memory.stores.models import Alias, Entity, Fact
+from memory.world.entities.duplicates import Duplicate, duplicates
+from memory.world.entities.likeness import Reason
+from memory.world.entities.merging import merge_entities
+from memory.world.facts.relations import is_single_valued
+from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.text import theme_key
+
+_MERGE = _("Merge again")
+
+
+def _duplicates(access: Access) -> Iterator[Finding]:
+    likely = duplicates(access)
+    returned = {(finding.data, finding.key) for finding in _returned_among(access, likely)}
+    for first, second, reason in likely:
+        if (first, second) not in returned:
+            yield Finding(ENTITIES, second, second, reason.label, detail=first)
+
+
+def _returned(access: Access) -> Iterator[Finding]:
+    return _returned_among(access, duplicates(access))
+
+
+def _returned_among(access: Access, likely: list[Duplicate]) -> Iterator[Finding]:
+    if not (pairs := [pair[:2] for pair in likely if pair.reason == Reason.ALIAS]):
+        return
+    ids = {pk for pair in pairs for pk in pair}
+    aliases = Alias.objects.of(access).filter(entity_id__in=ids, active=True)
+    merges = {
+        (alias.entity_id, theme_key(alias.name)): alias.merged_from_id
+        for alias in aliases.filter(merged_from_id__isnull=False).order_by("pk")
+    }
+    entities = Entity.objects.of(access).in_bulk({*ids, *merges.values()})
+    facts = Fact.objects.of(access).filter(subject_id__in=ids, active=True)
+    may_collide = {fact.subject_id for fact in facts if is_single_valued(fact)}
+    appearances = Counter(pk for pair in pairs for pk in pair)
+    for target, returned in ((entities[first], entities[second]) for first, second in pairs):
+        if former := entities.get(merges.get((target.pk, theme_key(returned.name)))):
+            is_new = bool(former.invalid_at and returned.written_at >= former.invalid_at)
+            certain = is_new and appearances[returned.pk] == 1 and returned.pk not in may_collide
+            problem = gettext("This name was merged into “%(name)s”.") % {"name": target.name}
+            key = returned.pk
+            yield Finding(ENTITIES, key, key, problem, _MERGE, certain, target.pk, target.pk)
+
+
+def _merge_again(draft: Draft, findings: Sequence[Finding]) -> None:
+    sources: dict[int, list[int]] = defaultdict(list)
+    for finding in findings:
+        sources[finding.data].append(finding.key)
+    for target_id, source_ids in sources.items():
+        merge_entities.within(draft, target_id, source_ids)
+
+
+DUPLICATES = Check(
+    name="duplicate-entities",
+    title=_("Likely duplicate entities"),
+    explanation=_("They split a bundle, and with two of one name Novaberg binds neither."),
+    find=_duplicates,
+)
+RETURNED = Check(
+    name="returned-aliases",
+    title=_("Merged names that are back"),
+    explanation=_("Novaberg knows no aliases, and creates a merged name again when it is said."),
+    find=_returned,
+    repair=Repair(gettext_noop("Merged returned names"), _merge_again),
+)

@@ -1,0 +1,86 @@
+"""What a check is, what it finds, and how a repair reaches the rows."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+from django_stubs_ext import StrOrPromise
+
+from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.models import Node, ShortTermEntry
+from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.tables import Key, Table
+from novaberg_admin.journal.values import Values
+
+
+class Finding(NamedTuple):
+    table: Table
+    number: int
+    key: Key
+    problem: StrOrPromise
+    remedy: StrOrPromise | None = None
+    """What a repair would do. None if there is no repair."""
+    certain: bool = False
+    """If not, the remedy is applied only where a curator has picked this finding."""
+    detail: object = ""
+    """Tells this defect from another of the same row, so that leaving one hides no other."""
+    data: Any = None
+    """For the check's own repair."""
+
+    @property
+    def ref(self) -> str:
+        return f"{self.table.name}:{self.number}"
+
+    @property
+    def id(self) -> str:
+        return f"{self.ref}@{self.detail}" if self.detail else self.ref
+
+    @property
+    def is_shared(self) -> bool:
+        return self.table.model.character_path() is None
+
+
+class Repair(NamedTuple):
+    label: str
+    """For the journal, in English."""
+    apply: Callable[[Draft, Sequence[Finding]], None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Check:
+    name: str
+    title: StrOrPromise
+    explanation: StrOrPromise
+    find: Callable[[Access], Iterable[Finding]]
+    repair: Repair | None = None
+    page: str = ""
+    """The name of a URL where these are decided, in place of the check's own page."""
+
+
+def rewrite(
+    draft: Draft,
+    findings: Iterable[Finding],
+    fields: Callable[[Table], list[str]],
+    revise: Callable[[Values], Values],
+) -> None:
+    """Revise the rows and their twins, from what they hold once they are locked."""
+    for table, keys in with_twins(draft.access, findings).items():
+        draft.edit(table, keys, fields(table), partial(_revised, revise), missing_ok=True)
+
+
+def with_twins(access: Access, findings: Iterable[Finding]) -> dict[Table, list[Key]]:
+    keys: dict[Table, list[Key]] = defaultdict(list)
+    for finding in findings:
+        keys[finding.table].append(finding.key)
+    if LONG_TERM in keys:
+        sources = Node.objects.of(access).filter(pk__in=keys[LONG_TERM]).values("source_key")
+        twins = ShortTermEntry.objects.of(access).filter(key__in=sources)
+        keys[SHORT_TERM] += twins.values_list("key", flat=True)
+    return keys
+
+
+def _revised(revise: Callable[[Values], Values], key: Key, current: Values) -> Values:
+    return revise(current)

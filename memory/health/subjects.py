@@ -1,0 +1,45 @@
+"""Findings in a lasting order, each with the row that it is about."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from memory.bundles import lookup
+from memory.bundles.memories import Memory
+from memory.health.findings import Finding
+from memory.stores.declared import SHORT_TERM
+from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import Carrier
+from novaberg_admin.journal.tables import Caption
+from timeline.carrier import TIMELINE
+
+
+class Subject(NamedTuple):
+    finding: Finding
+    caption: Caption
+    memory: Memory | None
+    """None for what no bundle lists: an entity, an anchor, a twin, an entry without a text."""
+
+
+def in_order(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: finding.id)
+
+
+def subjects(access: Access, findings: Sequence[Finding]) -> list[Subject]:
+    refs = [finding.ref for finding in findings if isinstance(finding.table, Carrier)]
+    memories = {memory.ref: memory for memory in lookup.memories(access, refs)}
+    captions = {
+        table: table.captions(access, [f.key for f in findings if f.table is table])
+        for table in {finding.table for finding in findings}
+    }
+
+    def subject(finding: Finding) -> Subject:
+        text, url = captions[finding.table].get(finding.key, Caption(""))
+        if finding.table is TIMELINE and finding.ref not in memories:
+            url = access.url("memories", query={"timeline": finding.number})
+        elif finding.table is SHORT_TERM and not text:
+            text, url = _("(no text)"), ""
+        return Subject(finding, Caption(text, url), memories.get(finding.ref))
+
+    return list(map(subject, findings))
