@@ -1,6 +1,7 @@
 """Settings, from the environment. They only compute paths: `cli` starts the embedded servers."""
 
 from datetime import timedelta
+from importlib.metadata import distribution
 from pathlib import Path
 
 import django_stubs_ext
@@ -28,6 +29,7 @@ FEATURES = [
     "memory.bundles",
     "memory.binding",
     "memory.changes",
+    "memory.emotion",
     "memory.world",
     "memory.reminders",
     "memory.butler",
@@ -203,6 +205,7 @@ FORMAT_MODULE_PATH = "novaberg_admin.formats"
 LANGUAGES = [("en", "English"), ("de", "Deutsch")]
 
 STATIC_URL = "/static/"
+STATICFILES_DIRS = [("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.InMemoryStorage"},
     "staticfiles": {"BACKEND": "novaberg_admin.web.static.VersionedStorage"},

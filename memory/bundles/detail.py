@@ -48,7 +48,7 @@ def related(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
             pk: _("%(percent)d%% alike") % {"percent": round(100 * similarity)}
             for pk, similarity in neighbours.nearest(access, memory, RELATED)
         }
-    context = {"associated": _noted(access, associated), "near": _noted(access, near)}
+    context = {"associated": noted(access, associated), "near": noted(access, near)}
     return render(request, "bundles/memory.html#related", context)
 
 
@@ -62,7 +62,7 @@ def _why(edge: neighbours.Association) -> str:
     return " · ".join(reason for reason, holds in reasons.items() if holds)
 
 
-def _noted(access: Access, notes: dict[int, str]) -> list[Any]:
+def noted(access: Access, notes: dict[int, str]) -> list[Any]:
     nodes = lookup.memories(access, [f"{LONG_TERM.name}:{pk}" for pk in notes])
     return [
         row._replace(about=f"{notes[node.id]} · {row.about}")

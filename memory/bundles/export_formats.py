@@ -32,10 +32,14 @@ _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)])")
 
 
 def as_csv(pages: Pages, separator: str) -> Iterator[str]:
-    """Excel reads UTF-8 only after a byte order mark."""
-    yield _BYTE_ORDER_MARK + _csv_lines([CSV_COLUMNS], separator)
+    yield csv_table([CSV_COLUMNS], separator)
     for page in pages:
         yield _csv_lines(map(_cells, page), separator)
+
+
+def csv_table(rows: Iterable[list[str]], separator: str = ",") -> str:
+    """Excel reads UTF-8 only after a byte order mark."""
+    return _BYTE_ORDER_MARK + _csv_lines(rows, separator)
 
 
 def as_json(pages: Pages) -> Iterator[bytes]:
@@ -84,12 +88,14 @@ def _cells(memory: Memory) -> list[str]:
         memory.emotion,
         "active" if memory.active else "retired",
     ]
-    return [_FORMULA.sub("'", cell) if cell else "" for cell in cells]
+    return [cell or "" for cell in cells]
 
 
 def _csv_lines(rows: Iterable[list[str]], separator: str) -> str:
     lines = io.StringIO()
-    csv.writer(lines, delimiter=separator).writerows(rows)
+    csv.writer(lines, delimiter=separator).writerows(
+        [_FORMULA.sub("'", cell) for cell in row] for row in rows
+    )
     return lines.getvalue()
 
 

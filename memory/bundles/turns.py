@@ -49,9 +49,13 @@ def origin(access: Access, memory: Memory) -> Turn | None:
         .order_by("written_at")
         .first()
     )
-    if row is None or not isinstance(row.content, dict):
+    return spoken(row) if row else None
+
+
+def spoken(row: LogRow) -> Turn | None:
+    if not isinstance(row.content, dict):
         return None
-    spoke_first = row.content.get("herkunft") == "eigener_impuls"
+    spoke_first = row.content.get("herkunft") == LogRow.OWN_IMPULSE
     prompt = "" if spoke_first else _text(row.content.get("user_prompt"))
     return Turn(row.turn_id, row.written_at, prompt, _text(row.content.get("response")))
 

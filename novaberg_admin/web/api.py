@@ -47,10 +47,13 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
 
 def listed(request: Request, results: Sequence[Any], cursor: object, **extra: Any) -> Response:
     """One page of a list. `cursor` leads to the next, and is None on the last."""
-    following = None
-    if cursor is not None:
-        following = replace_query_param(request.build_absolute_uri(), "cursor", str(cursor))
-    return Response({"results": results, "next": following, **extra})
+    return Response({"results": results, "next": next_url(request, cursor), **extra})
+
+
+def next_url(request: Request, cursor: object) -> str | None:
+    if cursor is None:
+        return None
+    return replace_query_param(request.build_absolute_uri(), "cursor", str(cursor))
 
 
 def written(done: Done[Any], status: int = 200, /, **extra: Any) -> Response:

@@ -27,6 +27,8 @@ class TurnLink(Mirror):
 
 class LogRow(Mirror):
     TURN = "turn_roh"
+    OWN_IMPULSE = "eigener_impuls"
+    """The origin of a turn in which the character spoke first."""
 
     id = models.BigAutoField(primary_key=True)
     written_at = columns.stamp("erstellt_am")

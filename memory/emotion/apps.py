@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+from memory.emotion.constants import configured
+
+
+class Emotion(AppConfig):
+    name = "memory.emotion"
+
+    def ready(self) -> None:
+        # A wrong constant stops the start, rather than the first chart.
+        configured()

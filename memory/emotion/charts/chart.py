@@ -1,0 +1,164 @@
+"""A chart: Plotly's figure as plain JSON, its legend, and the table behind it.
+
+Colours are the names of the stylesheet's tokens, which the browser resolves for light or dark.
+"""
+
+import html
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, NamedTuple
+
+import orjson
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.formats import number_format
+from django.utils.http import content_disposition_header
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
+
+from memory.bundles.export_formats import csv_table
+from memory.bundles.links import Link
+from memory.emotion.emotions import Sector
+from novaberg_admin.errors import Invalid
+from timeline.periods import day_label, local
+
+Json = dict[str, Any]
+Cell = str | int | float | date | Link | None
+PLACES = 3
+TICKS = 5
+HOVER_LINE = 48
+
+
+class Key(NamedTuple):
+    """An entry of the legend. `look` holds the classes of its swatch."""
+
+    label: str
+    look: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chart:
+    name: str
+    title: str
+    traces: Sequence[Json]
+    layout: Json
+    legend: Sequence[Key] = ()
+    columns: Sequence[str]
+    rows: Sequence[Sequence[Cell]]
+
+    @property
+    def figure(self) -> str:
+        return orjson.dumps({"data": self.traces, "layout": _LAYOUT | self.layout}).decode()
+
+
+_LAYOUT = {
+    "paper_bgcolor": "transparent",
+    "plot_bgcolor": "transparent",
+    "font": {"family": "Inter, system-ui, sans-serif", "size": 11, "color": "--muted"},
+    "margin": {"l": 36, "r": 12, "t": 8, "b": 28},
+    "showlegend": False,
+    "dragmode": False,
+    "hovermode": "closest",
+    "hoverlabel": {
+        "bgcolor": "--bg",
+        "bordercolor": "--edge",
+        "align": "left",
+        "font": {"color": "--text", "size": 12},
+    },
+}
+
+
+def axis(title: str = "", **options: Any) -> Json:
+    plain = {"fixedrange": True, "zeroline": False, "gridcolor": "--line", "automargin": True}
+    return plain | {"title": {"text": as_text(title), "font": {"size": 11}}} | options
+
+
+def labelled_axis(labels: Sequence[str]) -> Json:
+    """For points numbered from 0. A few of them are labelled, in the reader's language."""
+    step = -(-len(labels) // TICKS)
+    places = list(range(step // 2, len(labels), step))
+    texts = [as_text(labels[place]) for place in places]
+    return axis(showgrid=False, tickvals=places, ticktext=texts, range=[-0.6, len(labels) - 0.4])
+
+
+def line(x: Iterable[Any], y: Iterable[Any], colour: str, dash: str = "solid", **more: Any) -> Json:
+    stroke = {"color": colour, "width": 2, "dash": dash}
+    trace = {"type": "scatter", "mode": "lines", "x": list(x), "y": list(y), "line": stroke}
+    return trace | {"hoverinfo": "text" if "hovertext" in more else "skip"} | more
+
+
+def threshold(level: float) -> Json:
+    stroke = {"color": "--muted", "width": 1, "dash": "dot"}
+    ends = {"xref": "paper", "x0": 0, "x1": 1, "y0": level, "y1": level}
+    return {"type": "line", "line": stroke, "layer": "below", **ends}
+
+
+def colour(sector: Sector) -> str:
+    return f"--sector-{sector.value}"
+
+
+def sector_key(sector: Sector) -> Key:
+    return Key(str(sector.label), f"sector-{sector.value}")
+
+
+def as_text(text: object) -> str:
+    """Plotly reads tags in a label, links among them, so a user's words are escaped."""
+    return html.escape(str(text), quote=False)
+
+
+def hover(*lines: object) -> str:
+    return "<br>".join(as_text(text) for text in lines if text)
+
+
+def excerpt(text: str, length: int = HOVER_LINE) -> str:
+    return Truncator(" ".join(text[: 4 * length].split())).chars(length)
+
+
+def moment_label(moment: datetime | None) -> str:
+    return f"{day_label(local(moment))}, {local(moment):%H:%M}" if moment else ""
+
+
+def answer(
+    request: HttpRequest, template: str, charts: Sequence[Chart], **context: Any
+) -> HttpResponse:
+    """The page with its charts, or with `?table=NAME` or `?csv=NAME` the numbers of one."""
+    by_name = {chart.name: chart for chart in charts}
+    if not (asked := request.GET.get("csv") or request.GET.get("table")):
+        return render(request, template, {"charts": by_name, **context})
+    if not (chart := by_name.get(asked)):
+        raise Invalid(_("This page has no such chart."))
+    if "csv" in request.GET:
+        rows = [[_saved(cell) for cell in row] for row in chart.rows]
+        disposition = content_disposition_header(True, f"{chart.name}.csv")
+        return HttpResponse(
+            csv_table([list(chart.columns), *rows]),
+            content_type="text/csv; charset=utf-8",
+            headers={"Content-Disposition": disposition},
+        )
+    shown = [[_shown(cell) for cell in row] for row in chart.rows]
+    return render(request, "emotion/chart.html#table", {"chart": chart, "rows": shown})
+
+
+def _saved(cell: Cell) -> str:
+    match cell:
+        case Link():
+            return cell.label
+        case datetime():
+            return local(cell).isoformat(timespec="seconds")
+        case float():
+            return f"{cell:.6f}"
+    return "" if cell is None else str(cell)
+
+
+def _shown(cell: Cell) -> Link:
+    match cell:
+        case Link():
+            return cell
+        case datetime():
+            return Link(moment_label(cell), "")
+        case date():
+            return Link(day_label(cell), "")
+        case float():
+            return Link(number_format(round(cell, PLACES), PLACES), "")
+    return Link(_saved(cell), "")

@@ -1,0 +1,226 @@
+"""A conversation, turn by turn: the weights, and below them directions, styles and windows."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from memory.bundles.links import Link
+from memory.emotion.charts.chart import (
+    Cell,
+    Chart,
+    Json,
+    Key,
+    as_text,
+    axis,
+    colour,
+    excerpt,
+    hover,
+    line,
+    moment_label,
+    threshold,
+)
+from memory.emotion.direction import TURNING_POINTS, Direction
+from memory.emotion.emotions import EMOTIONS, Emotion
+from memory.emotion.replay import Step
+
+LANE = 0.1
+HEAVIEST_IN_HOVER = 4
+MOST_DOTS = 40
+MOST_UNKNOWN = 12
+_SECOND_OF_SECTOR = {emotion.name for emotion in EMOTIONS[1::2]}
+
+Curves = dict[Emotion, list[float | None]]
+
+
+def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> Chart:
+    weights, numbers = curves(steps), _numbers(steps)
+    lanes = {
+        _("Direction"): _directions(steps),
+        _("Style"): _runs(steps, lambda step: step.spoken.turn.record.style),
+        **_windows(picked),
+    }
+    levels = [-LANE * place for place in range(1, len(lanes) + 1)]
+    arousal = {
+        "type": "bar",
+        "x": numbers,
+        "y": [step.spoken.feeling.arousal for step in steps],
+        "width": 0.5,
+        "marker": {"color": "--arousal", "line": {"width": 0}},
+        "hoverinfo": "skip",
+    }
+    hovered = line(
+        numbers,
+        [step.weights[0].weight if step.weights else 0 for step in steps],
+        "transparent",
+        hovertext=[_described(step) for step in steps],
+        customdata=[url(step) for step in steps],
+    )
+    layout = {
+        "barmode": "overlay",
+        "hovermode": "x",
+        "hoverdistance": -1,
+        "uniformtext": {"mode": "hide", "minsize": 10},
+        "xaxis": turn_axis(steps),
+        "yaxis": axis(
+            range=[levels[-1] - LANE / 2, 1.03],
+            tickvals=[0, 0.25, 0.5, 0.75, 1, *levels],
+            ticktext=["0", "", "0.5", "", "1", *map(as_text, lanes)],
+            showgrid=False,
+        ),
+        "shapes": [
+            _picked(picked),
+            *map(_rule, (0, 0.5, 1)),
+            threshold(picked.constants.least_weight),
+        ],
+    }
+    return Chart(
+        name="weights",
+        title=_("Weights, turn by turn"),
+        traces=[arousal, *map(_lane, levels, lanes.values()), *lines(weights, numbers), hovered],
+        layout=layout,
+        legend=[
+            *keys(weights),
+            Key(_("Arousal"), "arousal"),
+            Key(_("Novaberg ignores what is below"), "stroke dotted"),
+        ],
+        columns=[
+            *(_("Turn"), _("Time"), _("Emotion"), _("Arousal"), _("Direction"), _("Style")),
+            *(str(emotion.label) for emotion in weights),
+        ],
+        rows=[
+            [*_cells(step, url(step)), *(curve[place] for curve in weights.values())]
+            for place, step in enumerate(steps)
+        ],
+    )
+
+
+def curves(steps: Sequence[Step]) -> Curves:
+    """Each emotion's weight after each step, in the order of the circle."""
+    found: dict[str, list[float | None]] = {}
+    unknown: list[Emotion] = []
+    for place, step in enumerate(steps):
+        for emotion, weight, _arousal in step.weights:
+            if emotion.name not in found:
+                found[emotion.name] = [None] * len(steps)
+                unknown += [emotion] * emotion.is_unknown
+            found[emotion.name][place] = round(weight, 6)
+    return {e: found[e.name] for e in [*EMOTIONS, *unknown[:MOST_UNKNOWN]] if e.name in found}
+
+
+def lines(weights: Curves, numbers: Sequence[int]) -> list[Json]:
+    """A sector's two emotions share its colour, so the second is dashed."""
+    return [
+        line(
+            numbers,
+            curve,
+            colour(emotion.sector),
+            "6px,3px" if emotion.name in _SECOND_OF_SECTOR else "solid",
+            mode="lines+markers" if len(numbers) <= MOST_DOTS or not curve[-2] else "lines",
+            marker={"size": 5},
+        )
+        for emotion, curve in weights.items()
+    ]
+
+
+def keys(weights: Curves) -> list[Key]:
+    return [
+        Key(
+            str(emotion.label),
+            f"stroke sector-{emotion.sector.value}"
+            + " dashed" * (emotion.name in _SECOND_OF_SECTOR),
+        )
+        for emotion in weights
+    ]
+
+
+def turn_axis(steps: Sequence[Step]) -> Json:
+    every = {"dtick": 1} if len(steps) < 12 else {}
+    return axis(_("Turn"), range=[0.5, len(steps) + 0.5], showgrid=False, **every)
+
+
+Span = tuple[int, int, str, str]
+"""The first and last turn, a label and a colour."""
+
+
+def _numbers(steps: Sequence[Step]) -> list[int]:
+    return [step.spoken.number for step in steps]
+
+
+def _runs(steps: Sequence[Step], value: Callable[[Step], Any]) -> list[Span]:
+    runs = [(label, _numbers(list(run))) for label, run in groupby(steps, value)]
+    return [(numbers[0], numbers[-1], label, "--hover") for label, numbers in runs if label]
+
+
+def _directions(steps: Sequence[Step]) -> list[Span]:
+    def worded(first: int, last: int, value: str, shade: str) -> Span:
+        heading = Direction(value)
+        if heading in TURNING_POINTS:
+            shade = "--rising" if heading is Direction.RECOVERY else "--falling"
+        return first, last, str(heading.label), shade
+
+    return [worded(*run) for run in _runs(steps, lambda step: step.direction)]
+
+
+def _windows(picked: Step) -> dict[str, list[Span]]:
+    constants = picked.constants
+    windows = [
+        (_("Weights: %(turns)d"), constants.weight_turns, picked.felt),
+        (_("Direction: %(turns)d"), constants.direction_turns, picked.direction_window),
+        (_("Style: %(turns)d"), constants.style_turns, picked.style_window),
+    ]
+    return {
+        label % {"turns": size}: [
+            (max(s.number, 1), picked.spoken.number, "", "--window") for s in spoken[:1]
+        ]
+        for label, size, spoken in windows
+    }
+
+
+def _lane(level: float, spans: list[Span]) -> Json:
+    is_labelled = any(label for _first, _last, label, _colour in spans)
+    return {
+        "type": "bar",
+        "orientation": "h",
+        "y": [level] * len(spans),
+        "base": [span[0] - 0.47 for span in spans],
+        "x": [span[1] - span[0] + 0.94 for span in spans],
+        "text": [as_text(span[2]) for span in spans],
+        "marker": {"color": [span[3] for span in spans], "line": {"width": 0}},
+        "width": LANE * (0.8 if is_labelled else 0.25),
+        "textposition": "inside",
+        "insidetextanchor": "middle",
+        "textangle": 0,
+        "textfont": {"color": "--text", "size": 10},
+        "hoverinfo": "skip",
+    }
+
+
+def _picked(picked: Step) -> Json:
+    number = picked.spoken.number
+    box = {"x0": number - 0.5, "x1": number + 0.5, "yref": "paper", "y0": 0, "y1": 1}
+    return {"type": "rect", "fillcolor": "--picked", "line": {"width": 0}, "layer": "below", **box}
+
+
+def _rule(level: float) -> Json:
+    return threshold(level) | {"line": {"color": "--line", "width": 1}}
+
+
+def _described(step: Step) -> str:
+    _number, turn, feeling = step.spoken
+
+    felt = _("%(emotion)s, arousal %(arousal).2f")
+    return hover(
+        moment_label(turn.at),
+        excerpt(turn.text),
+        felt % {"emotion": feeling.emotion.label, "arousal": feeling.arousal},
+        " · ".join(filter(None, [str(step.direction.label), turn.record.style])),
+        *(f"{each.weight:.2f}  {each.emotion.label}" for each in step.weights[:HEAVIEST_IN_HOVER]),
+    )
+
+
+def _cells(step: Step, url: str) -> list[Cell]:
+    number, turn, feeling = step.spoken
+    about: list[Cell] = [str(feeling.emotion.label), feeling.arousal, str(step.direction.label)]
+    return [Link(str(number), url), turn.at, *about, turn.record.style]

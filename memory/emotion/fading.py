@@ -1,0 +1,130 @@
+"""Memories fade too: one node's weight over time, and what goes next."""
+
+import math
+from datetime import datetime, timedelta
+
+from django.db.models import F, FloatField, Func, Value
+from django.db.models.functions import Greatest, Ln
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from memory.bundles import lookup
+from memory.bundles.detail import noted
+from memory.bundles.filters import Filters
+from memory.bundles.rows import Row, rows
+from memory.bundles.selection import Order, Selection
+from memory.emotion.charts.chart import (
+    Chart,
+    Key,
+    answer,
+    axis,
+    hover,
+    labelled_axis,
+    line,
+    threshold,
+)
+from memory.emotion.constants import configured
+from memory.emotion.decay import node_lifetime, node_weight
+from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.models import Node
+from novaberg_admin.access.grants import Access
+from novaberg_admin.web.inputs import Paging, valid
+from novaberg_admin.web.pages import pair_page
+from timeline.periods import DAY, day_label, local
+
+POINTS = 60
+LONGEST_DAYS = 36500
+"""A memory that lasts longer is shown as never retired."""
+MOST_ROWS = 500
+
+
+@require_safe
+@pair_page
+def curve(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
+    """Only a long-term memory has one."""
+    memory = lookup.memory(access, ref)
+    nodes = Node.objects.of(access).filter(pk=memory.id if memory.carrier is LONG_TERM else None)
+    if not (node := nodes.first()) or not math.isfinite(node.weight):
+        return answer(request, "emotion/fading.html#curve", [])
+    end = retirement(node.weight, node.reinforced_at)
+    context = {"node": node, "end": end, "is_due": end and end <= now()}
+    return answer(request, "emotion/fading.html#curve", [_chart(node, end)], **context)
+
+
+@require_safe
+@pair_page
+def going_next(request: HttpRequest, access: Access) -> HttpResponse:
+    limit = valid(Paging, request.GET)["limit"]
+    entries = Selection(access, Filters(store=(SHORT_TERM.name,)))
+    expiring = entries.page(None, limit, Order("expires_at", descending=False))
+    fading = _fading(access, limit)
+    has_more = limit < MOST_ROWS and (expiring.cursor or len(fading) == limit)
+    context = {
+        "fading": fading,
+        "expiring": rows(access, expiring.memories),
+        "constants": configured(),
+        "longer": has_more and min(limit * 3, MOST_ROWS),
+    }
+    return render(request, "emotion/fading.html", context)
+
+
+def retirement(weight: float, reinforced_at: datetime) -> datetime | None:
+    days = node_lifetime(weight, configured())
+    return reinforced_at + timedelta(days=days) if days <= LONGEST_DAYS else None
+
+
+def _fading(access: Access, limit: int) -> list[Row]:
+    """All nodes fade at one rate, so the lightest today is the next to go."""
+    constants = configured()
+    seconds = Func(
+        Value("epoch"), F("reinforced_at"), function="date_part", output_field=FloatField()
+    )
+    log_weight = Ln(Greatest("weight", 1e-9)) + seconds * (
+        constants.node_rate / DAY.total_seconds()
+    )
+    lightest = Node.objects.of(access).filter(active=True).order_by(log_weight, "pk")
+    notes = {}
+    for pk, weight, reinforced_at in lightest.values_list("pk", "weight", "reinforced_at")[:limit]:
+        if end := retirement(weight, reinforced_at):
+            today = node_weight(weight, max((now() - reinforced_at) / DAY, 0), constants)
+            note = (
+                _("weight %(weight).2f, fades on %(day)s")
+                if end > now()
+                else _("weight %(weight).2f, due to be retired")
+            )
+            notes[pk] = note % {"weight": today, "day": day_label(local(end))}
+    return noted(access, notes)
+
+
+def _chart(node: Node, end: datetime | None) -> Chart:
+    constants, start = configured(), node.reinforced_at
+    age = max((now() - start) / DAY, 0)
+    span = max((end - start) / DAY, 1) if end else age + 365
+    days = [span * point / POINTS for point in range(POINTS + 1)]
+    dates = [local(start + timedelta(days=day)).date() for day in days]
+    weights = [node_weight(node.weight, day, constants) for day in days]
+    described = [hover(day_label(d), f"{w:.3f}") for d, w in zip(dates, weights, strict=True)]
+    traces = [line(range(POINTS + 1), weights, "--accent", hovertext=described)]
+    legend = [Key(_("Weight"), "stroke accent"), Key(_("Retired below"), "stroke dotted")]
+    if age <= span:
+        today = node_weight(node.weight, age, constants)
+        traces.append(
+            line([POINTS * age / span], [today], "--accent", mode="markers", marker={"size": 9})
+        )
+        legend.append(Key(_("Today: %(weight).2f") % {"weight": today}, "dot accent"))
+    return Chart(
+        name="fading",
+        title=_("How it fades"),
+        traces=traces,
+        layout={
+            "xaxis": labelled_axis([day_label(day) for day in dates]),
+            "yaxis": axis(rangemode="tozero"),
+            "shapes": [threshold(constants.node_floor)],
+        },
+        legend=legend,
+        columns=[_("Day"), _("Weight")],
+        rows=[[day, weight] for day, weight in zip(dates, weights, strict=True)],
+    )

@@ -1,0 +1,158 @@
+"""The pages about conversations: one replayed, all of them over time, and what if."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import date, timedelta
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from memory.bundles import turns as spoken
+from memory.bundles.rows import rows
+from memory.emotion import conversations, live, periods
+from memory.emotion.charts import history, sectors, what_if
+from memory.emotion.charts.chart import Chart, answer
+from memory.emotion.constants import configured
+from memory.emotion.conversations import Conversation
+from memory.emotion.course import Course, Tallies, add, course
+from memory.emotion.direction import TURNING_POINTS
+from memory.emotion.inputs import ConversationInput, LongViewInput, WhatIfInput
+from memory.emotion.replay import Step
+from memory.emotion.turns import LIVE, USER, Flaw, commonest, flaws_of
+from novaberg_admin.access.grants import Access
+from novaberg_admin.errors import Invalid
+from novaberg_admin.web.inputs import valid, without_blanks
+from novaberg_admin.web.pages import pair_page
+
+TURNING_POINTS_LISTED = 12
+
+
+@require_safe
+@pair_page
+def replay(request: HttpRequest, access: Access) -> HttpResponse:
+    asked = valid(ConversationInput, without_blanks(request.GET))
+    conversation = _conversation(access, asked)
+    context = _about(access, conversation)
+    if not (steps := conversation.steps(configured())):
+        return answer(request, "emotion/replay.html", [], **context)
+    base = access.url("emotions", query=conversation.query)
+
+    def url(step: Step) -> str:
+        return f"{base}&turn={step.spoken.turn.key}"
+
+    picked = next((s for s in steps if s.spoken.turn.key == asked.get("turn")), steps[-1])
+    number = picked.spoken.number
+    context |= _turn(access, conversation, picked) | {
+        "earlier": url(steps[number - 2]) if number > 1 else "",
+        "later": url(steps[number]) if number < len(steps) else "",
+        "base": base,
+    }
+    return answer(request, "emotion/replay.html", [history.history(steps, picked, url)], **context)
+
+
+@require_safe
+@pair_page
+def try_constants(request: HttpRequest, access: Access) -> HttpResponse:
+    asked, present = valid(WhatIfInput, without_blanks(request.GET)), configured()
+    tried = replace(present, **{k: asked[k] for k in ("factor", "persistence") if k in asked})
+    conversation = _conversation(access, asked)
+    charts = [what_if.decay_curves(tried)]
+    if steps := conversation.steps(tried):
+        charts.append(what_if.compared(steps, conversation.steps(present)))
+    context = _about(access, conversation) | {"tried": tried, "widest": max(3, tried.factor)}
+    return answer(request, "emotion/what_if.html", charts, **context)
+
+
+@require_safe
+@pair_page
+def long_view(request: HttpRequest, access: Access) -> HttpResponse:
+    asked = valid(LongViewInput, without_blanks(request.GET))
+    role = asked["role"]
+    whole = course(access, role)
+    first, last = _range(asked, whole)
+    days = {day: tallies for day, tallies in whole.days.items() if first <= day <= last and tallies}
+    flaws: Counter[Flaw] = Counter()
+    for day, found in whole.flaws.items():
+        if first <= day <= last:
+            flaws.update(found)
+    base = access.url("emotions", query={"role": role})
+    points = [
+        (day, mark, tallies[mark].number, f"{base}&turn={tallies[mark].key}")
+        for day, tallies in reversed(days.items())
+        for mark in TURNING_POINTS
+        if mark in tallies
+    ]
+    return answer(
+        request,
+        "emotion/long_view.html",
+        [_over_time(days, base)] if days else [],
+        role=role,
+        asked=asked,
+        has_turns=bool(whole.days),
+        ranges=[(28, _("4 weeks")), (91, _("3 months")), (365, _("1 year")), (0, _("All"))],
+        flaws=commonest(flaws),
+        points=points[:TURNING_POINTS_LISTED],
+    )
+
+
+def _conversation(access: Access, asked: dict[str, Any]) -> Conversation:
+    role = asked["role"]
+    is_open = not asked.keys() & {"source", "around", "turn", "day"}
+    if asked.get("source") == LIVE or (is_open and live.is_running(access, role)):
+        return conversations.running(access, role)
+    return conversations.past(
+        access, role, asked.get("around", asked.get("turn")), asked.get("day")
+    )
+
+
+def _about(access: Access, conversation: Conversation) -> dict[str, Any]:
+    times = [turn.at for turn in conversation.turns if turn.at]
+    return {
+        "conversation": conversation,
+        "role": conversation.role,
+        "began": min(times, default=None),
+        "ended": max(times, default=None),
+        "is_live": conversation.source == LIVE,
+        "is_running": live.is_running(access, conversation.role),
+        "flaws": commonest(flaws_of(conversation.turns)),
+        "constants": configured(),
+    }
+
+
+def _turn(access: Access, conversation: Conversation, picked: Step) -> dict[str, Any]:
+    turn = picked.spoken.turn
+    row = conversations.logged(access, conversation, turn)
+    said = {"prompt" if conversation.role == USER else "response": turn.text}
+    made = conversations.memories_made(access, row.turn_id) if row else []
+    return {
+        "picked": picked,
+        "said": (row and spoken.spoken(row)) or said,
+        "made": rows(access, made),
+    }
+
+
+def _range(asked: dict[str, Any], whole: Course) -> tuple[date, date]:
+    """Without dates, the days up to the last turn."""
+    first, last = asked.get("from", date.min), asked.get("to", date.max)
+    if last < first:
+        raise Invalid(_("The end lies before the start."), field="to")
+    if asked["days"] and whole.days and not asked.keys() & {"from", "to"}:
+        first = max(whole.days) - timedelta(days=asked["days"] - 1)
+    return first, last
+
+
+def _over_time(days: dict[date, Tallies], base: str) -> Chart:
+    span = min(days), max(days)
+    unit, buckets = periods.unit_for(*span), periods.buckets(*span)
+    merged: dict[date, Tallies] = {start: {} for start in buckets}
+    for day, tallies in days.items():
+        sums = merged[periods.start_of(day, unit)]
+        for kind, tally in tallies.items():
+            add(sums, kind, tally)
+    bars = [
+        (buckets[start], {kind: (t.number, f"{base}&turn={t.key}") for kind, t in sums.items()})
+        for start, sums in merged.items()
+    ]
+    return sectors.over_time(_("Turns with a feeling, by sector"), _("Turns"), bars)
