@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, ClassVar, Self, TypeVar
 
+from django.apps import apps
 from django.db import connection, models
 from django.db.models.expressions import Col, DatabaseDefault
 from django.utils.translation import gettext as _
@@ -57,6 +58,11 @@ class Mirror(Scoped):
         ids = manager._insert(rows, fields, returning_fields=[cls._meta.pk])
         for row, (pk,) in zip(rows, ids, strict=True):
             row.pk, row._state.adding = pk, False
+
+
+def mirrors() -> list[type[Mirror]]:
+    """The timeline comes first, as its lock must: it is the first of the apps."""
+    return [model for model in apps.get_models() if issubclass(model, Mirror)]
 
 
 def _is_given(value: object) -> bool:

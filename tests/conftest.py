@@ -132,9 +132,10 @@ def tab(page, site, stores):
 @pytest.fixture
 def alter(stores):
     """Run DDL as Novaberg's migrations would. Its tables are rebuilt afterwards."""
-    from memory.stores.layout import create_tables, mirrors
+    from memory.stores.layout import create_tables
     from novaberg_admin import cache, probe
     from novaberg_admin.database import fetch
+    from novaberg_admin.mirror import mirrors
 
     def run(sql):
         fetch(sql)

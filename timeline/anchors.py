@@ -66,9 +66,11 @@ def bindable(access: Access, entry_id: int) -> int:
     if entry is None:
         message = _("This pair has no timeline entry %(id)d.") % {"id": entry_id}
         raise Invalid(message, field="timeline")
-    if not entry.active:
-        raise Invalid(_("That timeline entry has been retired."), field="timeline")
-    return entry.pk
+    if entry.active:
+        return entry.pk
+    if entry.pk in moves(access):  # Novaberg has moved it again, just now.
+        return bindable(access, entry.pk)
+    raise Invalid(_("That timeline entry has been retired."), field="timeline")
 
 
 def title_of(period: Period) -> str:

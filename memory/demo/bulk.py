@@ -8,9 +8,8 @@ from django.db import connection, models
 from pgvector.django import VectorField
 from redis.client import Pipeline
 
-from memory.stores.layout import mirrors
 from novaberg_admin.database import fetch
-from novaberg_admin.mirror import Mirror
+from novaberg_admin.mirror import Mirror, mirrors
 
 BATCH = 5000
 

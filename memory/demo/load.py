@@ -16,11 +16,11 @@ from memory.demo.records import add_records
 from memory.demo.story import Story
 from memory.demo.world import Cast
 from memory.stores import hashes
-from memory.stores.layout import mirrors
 from memory.stores.models import Entity, File, Knowledge, Note
 from memory.stores.sync import sync
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Conflict
+from novaberg_admin.mirror import mirrors
 
 SEARCHED = {
     Entity: ("name", "type", "summary"),

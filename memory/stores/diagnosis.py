@@ -10,12 +10,13 @@ from django.db.models import Count, Q
 
 from memory.stores import hashes, indexes
 from memory.stores.declared import SHORT_TERM
-from memory.stores.layout import NOT_IN_NOVABERG_YET, mirrors
+from memory.stores.layout import NOT_IN_NOVABERG_YET
 from novaberg_admin import probe
 from novaberg_admin.carriers import Axis, Carrier, carriers
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Unavailable
-from novaberg_admin.mirror import Mirror, is_optional
+from novaberg_admin.journal.tables import tables
+from novaberg_admin.mirror import Mirror, is_optional, mirrors
 from novaberg_admin.preparation import is_prepared
 
 OLDEST_REDIS = 7
@@ -85,8 +86,11 @@ def _differences(model: type[Mirror]) -> Iterator[Finding]:
     if not model.installed():
         yield Finding(Level.NOTE, f"The table {table} is absent, and so is what needs it.")
         return
-    if not fetch("SELECT has_table_privilege(%s, 'SELECT')", [table])[0][0]:
+    is_written = not settings.READ_ONLY and any(known.model is model for known in tables.values())
+    if not _may("SELECT", table):
         yield Finding(Level.UNUSABLE, f"This role may not read {table}.")
+    elif is_written and not _may("UPDATE", table):
+        yield Finding(Level.WARNING, f"This role may not update {table}, so every change fails.")
     unknown = dict(probe.schema().columns[table])
     for name, field in model.fields().items():
         column = f"{table}.{field.column}"
@@ -101,6 +105,10 @@ def _differences(model: type[Mirror]) -> Iterator[Finding]:
             yield Finding(Level.WARNING, f"{table}.{name} is new and required: we can't add rows.")
         else:
             yield Finding(Level.NOTE, f"{table}.{name} is new to us, and ignored.")
+
+
+def _may(privilege: str, table: str) -> bool:
+    return bool(fetch("SELECT has_table_privilege(%s, %s)", [table, privilege])[0][0])
 
 
 def fill_rates() -> Iterator[Finding]:

@@ -36,7 +36,9 @@ def connected() -> Iterator["redis.Redis"]:
         raise Unavailable(_why_missing())
     try:
         yield _client(settings.REDIS_URL)
-    except (redis.ConnectionError, redis.TimeoutError, redis.ReadOnlyError) as error:
+    except (redis.OutOfMemoryError, redis.ReadOnlyError) as error:
+        raise Unavailable(_("Redis takes no writes at the moment.")) from error
+    except (redis.ConnectionError, redis.TimeoutError) as error:
         raise Unavailable(_why_missing()) from error
 
 

@@ -7,13 +7,9 @@ from django.db import connection
 
 from memory.stores.models import Note
 from novaberg_admin import probe
-from novaberg_admin.mirror import Mirror
+from novaberg_admin.mirror import Mirror, mirrors
 
 NOT_IN_NOVABERG_YET = [(Note, "character_id")]
-
-
-def mirrors() -> list[type[Mirror]]:
-    return [model for model in apps.get_models() if issubclass(model, Mirror)]
 
 
 def create_tables() -> None:

@@ -5,7 +5,6 @@ from typing import Any
 
 from axes.admin import AccessAttemptAdmin
 from axes.models import AccessAttempt
-from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
@@ -20,7 +19,7 @@ from knox.models import AuthToken
 from novaberg_admin.access.models import Grant
 from novaberg_admin.accounts.people import is_superuser
 from novaberg_admin.errors import Forbidden
-from novaberg_admin.mirror import Mirror
+from novaberg_admin.mirror import Mirror, mirrors
 
 CELL_LENGTH = 80
 
@@ -43,17 +42,11 @@ site = Site()
 site.register(AccessAttempt, AccessAttemptAdmin)
 
 
-class GrantInline(admin.TabularInline[Grant, User]):
-    model = Grant
-    extra = 0
-
-
 @admin.register(User, site=site)
 class AccountAdmin(UserAdmin[User]):
     fieldsets = [(None, {"fields": ["username", "password", "is_active", "is_superuser"]})]
     list_display = ["username", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active", "is_superuser"]
-    inlines = [GrantInline]
 
 
 @admin.register(Grant, site=site)
@@ -115,4 +108,4 @@ class MirrorAdmin(admin.ModelAdmin[Mirror]):
         return admin.display(cell, ordering=name, description=self.model.fields()[name].column)
 
 
-site.register([model for model in apps.get_models() if issubclass(model, Mirror)], MirrorAdmin)
+site.register(mirrors(), MirrorAdmin)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, Generic, ParamSpec, TypeVar
 
-from django.apps import apps
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 from psycopg.errors import UniqueViolation
@@ -16,6 +15,8 @@ from novaberg_admin.errors import Conflict
 from novaberg_admin.journal import outside
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.tables import tables
+from novaberg_admin.mirror import mirrors
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -63,7 +64,7 @@ class Action(Generic[Arguments, Result]):
             draft = Draft(access, self.label)
             with outside.guarded(draft), transaction.atomic(durable=True):
                 outside.take_turn(access.user_id)
-                _touch_timeline_first()
+                _lock_tables()
                 value = work(draft)
                 change = draft.save() if keep and draft.items else None
                 if change:
@@ -86,8 +87,15 @@ def action(
     return lambda function: Action(label, function)
 
 
-def _touch_timeline_first() -> None:
-    """Novaberg's start locks the timeline and then the rest. Any other order can deadlock."""
-    timeline = apps.get_model("timeline.Entry")
-    if timeline.installed():
-        fetch(f"LOCK TABLE {timeline._meta.db_table} IN ACCESS SHARE MODE")
+def _lock_tables() -> None:
+    """Wait for Novaberg's tables now, and not midway, when its start may be waiting for us.
+
+    PostgreSQL would end that deadlock at Novaberg's cost. Neither mode holds up its daily work.
+    """
+    written = {table.model for table in tables.values()}
+    locks = [
+        f"LOCK {model._meta.db_table} IN {'ROW EXCLUSIVE' if model in written else 'ACCESS SHARE'}"
+        for model in mirrors()
+        if model.installed()
+    ]
+    fetch("".join(f"{lock} MODE;" for lock in locks))

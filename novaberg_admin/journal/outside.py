@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 
+from django.conf import settings
 from django.db import DatabaseError, transaction
 
 from novaberg_admin.database import Overtaken, lock, patiently
@@ -59,6 +60,9 @@ def retract_abandoned(user_id: str) -> None:
 
 
 def recover() -> None:
+    if settings.READ_ONLY:
+        return
+
     @transaction.atomic
     def attempt(user_id: str) -> None:
         take_turn(user_id)

@@ -51,5 +51,5 @@ def test_the_api_browser_and_the_admin_work_under_the_policy(tab):
     page.goto(f"{tab.site}/admin/stores/node/{node.pk}/change/")
     expect(page.get_by_text("Anna mag Tee.")).to_be_visible()
     page.goto(f"{tab.site}/admin/auth/user/{people.find('browser').pk}/change/")
-    page.get_by_role("button", name="Add another Grant").click()
-    expect(page.locator("#id_grants-0-role")).to_be_visible()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.get_by_text("was changed successfully")).to_be_visible()

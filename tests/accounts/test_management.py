@@ -6,10 +6,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from knox.models import AuthToken
 
-from memory.stores.layout import mirrors
 from novaberg_admin import probe
 from novaberg_admin.accounts import people
 from novaberg_admin.database import fetch
+from novaberg_admin.mirror import mirrors
 from tests import novaberg
 from tests.people import signed_in
 

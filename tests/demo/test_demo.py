@@ -13,9 +13,9 @@ from memory.demo.load import generating
 from memory.demo.plan import DEMO
 from memory.demo.story import Story, Teller
 from memory.stores import hashes
-from memory.stores.layout import mirrors
 from memory.stores.models import Entity, LogRow, Node, ShortTermEntry, TurnLink
 from novaberg_admin.errors import Conflict
+from novaberg_admin.mirror import mirrors
 from tests import novaberg
 from timeline.models import Entry
 from timeline.periods import Precision

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from memory.stores.layout import NOT_IN_NOVABERG_YET, mirrors
+from memory.stores.layout import NOT_IN_NOVABERG_YET
 from novaberg_admin.database import fetch
-from novaberg_admin.mirror import is_optional
+from novaberg_admin.mirror import is_optional, mirrors
 
 CATALOGUE = Path(__file__).parents[3] / "shared" / "novaberg"
 pytestmark = pytest.mark.skipif(not CATALOGUE.is_dir(), reason="Novaberg's catalogue is absent")

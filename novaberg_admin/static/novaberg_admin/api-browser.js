@@ -1,14 +1,24 @@
 // Swagger UI, calling the API as whoever is signed in.
 (() => {
-  const main = document.getElementById("api");
+  const root = document.getElementById("api");
+
+  // Without its dialog for credentials, which the session makes needless.
+  const layout = ({ React: { createElement }, getComponent }) => ({
+    components: {
+      Calls: ({ specSelectors }) =>
+        specSelectors.loadingStatus() === "success" &&
+        createElement("main", { className: "swagger-ui" }, createElement("div", { className: "wrapper" }, createElement(getComponent("operations", true)))),
+    },
+  });
+
   SwaggerUIBundle({
-    domNode: main,
-    url: main.dataset.schema,
-    deepLinking: true,
-    defaultModelsExpandDepth: -1,
+    domNode: root,
+    url: root.dataset.schema,
+    plugins: [layout],
+    layout: "Calls",
     syntaxHighlight: false,
     requestInterceptor(request) {
-      request.headers["X-CSRFToken"] = main.dataset.csrf;
+      request.headers["X-CSRFToken"] = root.dataset.csrf;
       return request;
     },
   });
