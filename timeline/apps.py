@@ -8,3 +8,4 @@ class Timeline(AppConfig):
 
     def ready(self) -> None:
         import_module("timeline.carrier")
+        import_module("timeline.office")

@@ -5,7 +5,9 @@ from django.db.models import Index, Q
 from django.utils.translation import gettext_lazy as _
 
 from novaberg_admin.mirror import NOW, Mirror, optional
+from novaberg_admin.scope import PairRow
 from timeline.periods import Period
+from timeline.types import is_yearly
 
 
 class Entry(Mirror):
@@ -50,3 +52,46 @@ class Entry(Mirror):
     @property
     def period(self) -> Period:
         return Period.stored(self.start, self.precision, self.end)
+
+    @property
+    def yearly(self) -> bool:
+        return is_yearly(self.type, self.recurring)
+
+
+class OfficeDay(PairRow):
+    """Novaberg's start turns every appointment's overlap check on, so we note where it is off."""
+
+    entry_id = models.IntegerField(db_index=True)
+    active = models.BooleanField(default=True)
+
+    class Meta:
+        default_permissions = ()
+
+
+class ImportedEvent(PairRow):
+    """The entry that an event of a calendar file became, so that importing again finds it."""
+
+    uid = models.TextField()
+    """A digest of the event's UID."""
+    slot = models.TextField()
+    """Which occurrence of a repeating event, starting with its date. Empty for any other."""
+    entry_id = models.IntegerField()
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user_id", "character_id", "uid", "slot"], name="one_entry_per_event"
+            )
+        ]
+
+
+class ImportProgress(PairRow):
+    """How far a running import is, for whichever worker the page asks."""
+
+    token = models.UUIDField(primary_key=True)
+    percent = models.IntegerField()
+
+    class Meta:
+        default_permissions = ()
+        verbose_name_plural = "import progress"

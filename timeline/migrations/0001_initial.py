@@ -81,4 +81,60 @@ class Migration(migrations.Migration):
                 "default_permissions": (),
             },
         ),
+        migrations.CreateModel(
+            name="ImportProgress",
+            fields=[
+                ("user_id", models.TextField()),
+                ("character_id", models.TextField()),
+                ("token", models.UUIDField(primary_key=True, serialize=False)),
+                ("percent", models.IntegerField()),
+            ],
+            options={
+                "verbose_name_plural": "import progress",
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="OfficeDay",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("user_id", models.TextField()),
+                ("character_id", models.TextField()),
+                ("entry_id", models.IntegerField(db_index=True)),
+                ("active", models.BooleanField(default=True)),
+            ],
+            options={
+                "default_permissions": (),
+            },
+        ),
+        migrations.CreateModel(
+            name="ImportedEvent",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("user_id", models.TextField()),
+                ("character_id", models.TextField()),
+                ("uid", models.TextField()),
+                ("slot", models.TextField()),
+                ("entry_id", models.IntegerField()),
+            ],
+            options={
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("user_id", "character_id", "uid", "slot"),
+                        name="one_entry_per_event",
+                    )
+                ],
+            },
+        ),
     ]
