@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constrain
 # Development never touches a live Novaberg, nor the data of `make run`.
 DETACHED := env -u POSTGRES_URL -u REDIS_URL NOVABERG_ADMIN_HOME="$(CURDIR)/.venv/home"
 
-.PHONY: run setup browser test check bench screenshots messages
+.PHONY: run setup browser test check wheel bench screenshots messages
 
 run: .venv/runtime-installed
 	@exec $(BIN)/novaberg-admin serve $(ARGS)
@@ -21,6 +21,11 @@ check: setup
 	$(BIN)/lint-imports
 	$(DETACHED) $(BIN)/python manage.py makemigrations --check --dry-run
 
+wheel: setup
+	rm -rf dist
+	$(BIN)/pip wheel --disable-pip-version-check --quiet --no-deps --wheel-dir dist .
+	$(DETACHED) $(BIN)/python -m tests.installed dist/*.whl
+
 bench: setup
 	$(DETACHED) $(BIN)/python -m tests.bench $(ARGS)
 
@@ -28,6 +33,7 @@ screenshots: setup browser
 	$(DETACHED) $(BIN)/python -m tests.screenshots
 
 messages: setup
+	@mkdir -p novaberg_admin/locale
 	$(DETACHED) $(BIN)/python manage.py makemessages --locale de --no-location --no-obsolete --ignore tests
 	$(DETACHED) $(BIN)/python manage.py compilemessages --locale de --ignore .venv
 

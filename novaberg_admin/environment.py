@@ -1,5 +1,6 @@
 """Reading the settings that are easy to mistype. A refusal never quotes a URL's password."""
 
+import os
 from typing import Any
 from urllib.parse import SplitResult, urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -20,9 +21,11 @@ def postgres_connection(url: str) -> dict[str, Any]:
 
 def redis_url(url: str) -> str:
     try:
-        return url if url and parse_url(url) is not None else ""  # type: ignore[no-untyped-call]
+        if url:
+            parse_url(url)  # type: ignore[no-untyped-call]
     except ValueError:
         raise Invalid("REDIS_URL must look like redis://HOST:6379.") from None
+    return url
 
 
 def public_address(url: str) -> SplitResult:
@@ -30,6 +33,16 @@ def public_address(url: str) -> SplitResult:
     if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.path):
         raise Invalid("NOVABERG_ADMIN_URL must look like https://HOST, with no path.")
     return parts
+
+
+def switch(name: str) -> bool:
+    """A value that is neither on nor off must not pass for off."""
+    value = os.getenv(name, "").strip().lower()
+    if value in ("1", "true", "yes", "on"):
+        return True
+    if value not in ("", "0", "false", "no", "off"):
+        raise Invalid(f"{name} must be true or false, not “{value}”.")
+    return False
 
 
 def time_zone(name: str) -> str:

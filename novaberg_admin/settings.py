@@ -1,26 +1,25 @@
 """Settings, from the environment. They only compute paths: `cli` starts the embedded servers."""
 
+import os
 from datetime import timedelta
 from importlib.metadata import distribution
 from pathlib import Path
 
 import django_stubs_ext
-import environ
 
 from novaberg_admin import environment
 from novaberg_admin.embedded.home import Home
 
 django_stubs_ext.monkeypatch()
 
-env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent
 HOME = Home.default()
 
-EMBEDDED = not env.str("POSTGRES_URL", "")
-POSTGRES_URL = HOME.postgres_url if EMBEDDED else env.str("POSTGRES_URL")
-REDIS_URL = HOME.redis_url if EMBEDDED else environment.redis_url(env.str("REDIS_URL", ""))
-READ_ONLY = env.bool("NOVABERG_ADMIN_READ_ONLY", False)
-SECRET_KEY = env.str("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
+EMBEDDED = not os.getenv("POSTGRES_URL", "")
+POSTGRES_URL = HOME.postgres_url if EMBEDDED else os.environ["POSTGRES_URL"]
+REDIS_URL = HOME.redis_url if EMBEDDED else environment.redis_url(os.getenv("REDIS_URL", ""))
+READ_ONLY = environment.switch("NOVABERG_ADMIN_READ_ONLY")
+SECRET_KEY = os.getenv("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
 
 # Each feature is an app that may have pages (`urls.py`) and API calls (`api.py`) below a pair.
 FEATURES = [
@@ -120,7 +119,7 @@ _database = {
 DATABASES = {"default": _database, "aside": dict(_database)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-PUBLIC_URL = env.str("NOVABERG_ADMIN_URL", "").rstrip("/")
+PUBLIC_URL = os.getenv("NOVABERG_ADMIN_URL", "").rstrip("/")
 _public = environment.public_address(PUBLIC_URL)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_public.hostname])]
 CSRF_TRUSTED_ORIGINS = [f"{_public.scheme}://{_public.netloc}"] if PUBLIC_URL else []
@@ -199,10 +198,11 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
 }
 
-TIME_ZONE = environment.time_zone(env.str("TIMEZONE", "") or "Europe/Berlin")
+TIME_ZONE = environment.time_zone(os.getenv("TIMEZONE", "") or "Europe/Berlin")
 LANGUAGE_CODE = "en"
 FORMAT_MODULE_PATH = "novaberg_admin.formats"
 LANGUAGES = [("en", "English"), ("de", "Deutsch")]
+LOCALE_PATHS = [PACKAGE / "locale"]
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [("plotly", str(distribution("plotly").locate_file("plotly/package_data")))]

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import subprocess
 import tempfile
 from contextlib import ExitStack
 
@@ -145,3 +146,26 @@ def alter(stores):
     yield run
     run(f"DROP TABLE IF EXISTS {', '.join(model._meta.db_table for model in mirrors())} CASCADE")
     create_tables()
+
+
+@pytest.fixture
+def untouched(stores):
+    """Copy Novaberg's tables into a database that we never migrated: a connection, and its URL."""
+    import psycopg
+    from django.conf import settings
+
+    from novaberg_admin.database import fetch
+    from novaberg_admin.embedded.programs import program
+
+    url = psycopg.conninfo.make_conninfo(settings.POSTGRES_URL, dbname="untouched")
+    dump = [program("pg_dump"), "--exclude-schema", settings.OUR_SCHEMA, settings.POSTGRES_URL]
+
+    def copy():
+        script = subprocess.check_output(dump)
+        subprocess.run([program("psql"), "-q", url], input=script, check=True)
+        return connection, url
+
+    fetch("CREATE DATABASE untouched")
+    with psycopg.connect(url, autocommit=True) as connection:
+        yield copy
+    fetch("DROP DATABASE untouched WITH (FORCE)")

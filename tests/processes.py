@@ -49,11 +49,12 @@ def is_listening(port):
 class Instance:
     """`serve` on a free port, from its greeting to the end of the `with` block."""
 
-    def __init__(self, port=0, **variables):
+    def __init__(self, port=0, program=MANAGE, **variables):
         self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [*MANAGE, "serve", "--port", str(port), "--workers", "1"],
+            [*program, "serve", "--port", str(port), "--workers", "1"],
             env=os.environ | variables,
+            cwd=tempfile.gettempdir(),
             stdout=self._output,
             stderr=subprocess.STDOUT,
             start_new_session=True,

@@ -1,29 +1,11 @@
-import subprocess
 from io import StringIO
 
-import psycopg
-import pytest
 from django.conf import settings
 from django.core.management import call_command
 from psycopg.conninfo import make_conninfo
 
-from novaberg_admin.database import fetch
-from novaberg_admin.embedded.programs import program
 from tests import novaberg
 from tests.processes import command
-
-
-@pytest.fixture
-def untouched(stores):
-    """A Novaberg that we have never migrated, and that takes no write."""
-    novaberg.node(entity_ids=[1])
-    fetch("CREATE DATABASE untouched")
-    url = make_conninfo(settings.POSTGRES_URL, dbname="untouched")
-    dump = [program("pg_dump"), "--exclude-schema", settings.OUR_SCHEMA, settings.POSTGRES_URL]
-    subprocess.run([program("psql"), "-q", url], input=subprocess.check_output(dump), check=True)
-    with psycopg.connect(url, autocommit=True) as connection:
-        yield connection, url
-    fetch("DROP DATABASE untouched WITH (FORCE)")
 
 
 def test_fill_rates(stores):
@@ -40,7 +22,8 @@ def test_fill_rates(stores):
 
 
 def test_it_describes_a_database_that_we_never_migrated(untouched):
-    connection, url = untouched
+    novaberg.node(entity_ids=[1])
+    connection, url = untouched()
     connection.execute("""
         DROP TABLE sachlage_eigenschaft;
         ALTER TABLE timeline DROP nachfolger_id, ADD ort text NOT NULL, ADD farbe text

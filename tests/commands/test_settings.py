@@ -62,9 +62,18 @@ def test_a_mistyped_setting_is_named(read, value, named):
     assert "geheim" not in refusal.value.message
 
 
+def test_a_mistyped_switch_does_not_pass_for_off(monkeypatch):
+    monkeypatch.setenv("SWITCH", " True")
+    assert environment.switch("SWITCH")
+    monkeypatch.setenv("SWITCH", "ja")
+    with pytest.raises(Invalid, match="SWITCH must be true or false"):
+        environment.switch("SWITCH")
+
+
 def test_the_deployment_checks_pass_behind_an_https_proxy(stores):
     variables = attached() | {"NOVABERG_ADMIN_URL": "https://memory.example.org"}
-    result = command("check", "--deploy", "--tag=security", "--fail-level=WARNING", **variables)
+    variables["DJANGO_ALLOW_ASYNC_UNSAFE"] = ""  # Only the browser tests need it.
+    result = command("check", "--deploy", "--fail-level=WARNING", **variables)
     assert result.returncode == 0, result.stderr
 
 
