@@ -29,6 +29,7 @@ FEATURES = [
     "memory.binding",
     "memory.changes",
     "memory.emotion",
+    "memory.overview",
     "memory.world",
     "memory.reminders",
     "memory.butler",

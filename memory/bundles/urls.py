@@ -3,7 +3,6 @@ from django.urls import path
 from memory.bundles import detail, export, indexes, views
 
 urlpatterns = [
-    path("", views.memories, name="overview"),
     path("memories/", views.memories, name="memories"),
     path("rows/", views.listing, name="rows"),
     path("facets/", views.counts, name="facets"),

@@ -79,5 +79,4 @@ def _charts(
         url = bundle_url(access, filters, written_from=bucket.first, written_to=bucket.last)
         bars.append((bucket, {sector: (number, url) for sector, number in counts.items()}))
         totals.update({sector: number for sector, number in counts.items() if sector is not None})
-    unit = _("Memories")
-    return [sectors.over_time(_("Emotions over time"), unit, bars), sectors.wheel(totals, unit)]
+    return [sectors.over_time(_("Memories by emotion, over time"), bars), sectors.wheel(totals)]

@@ -22,7 +22,6 @@ from memory.emotion.charts.chart import (
     answer,
     axis,
     hover,
-    labelled_axis,
     line,
     threshold,
 )
@@ -120,8 +119,13 @@ def _chart(node: Node, end: datetime | None) -> Chart:
         title=_("How it fades"),
         traces=traces,
         layout={
-            "xaxis": labelled_axis([day_label(day) for day in dates]),
+            "xaxis": axis(
+                showgrid=False,
+                tickvals=[0, POINTS],
+                ticktext=[day_label(dates[0]), day_label(dates[-1])],
+            ),
             "yaxis": axis(rangemode="tozero"),
+            "margin": {"l": 40, "r": 40, "t": 8, "b": 26},
             "shapes": [threshold(constants.node_floor)],
         },
         legend=legend,

@@ -62,7 +62,7 @@ class WhatIfInput(ConversationInput):
 
 
 class LongViewInput(RoleInput):
-    days = serializers.IntegerField(default=91, min_value=0, max_value=36600)
+    days = serializers.IntegerField(default=365, min_value=0, max_value=36600)
 
     def get_fields(self) -> dict[str, Any]:
         return super().get_fields() | {"from": Day(required=False), "to": Day(required=False)}

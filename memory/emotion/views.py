@@ -155,4 +155,4 @@ def _over_time(days: dict[date, Tallies], base: str) -> Chart:
         (buckets[start], {kind: (t.number, f"{base}&turn={t.key}") for kind, t in sums.items()})
         for start, sums in merged.items()
     ]
-    return sectors.over_time(_("Turns with a feeling, by sector"), _("Turns"), bars)
+    return sectors.over_time(_("Each sector’s share of the feelings"), bars, shares=True)

@@ -71,7 +71,8 @@ _LAYOUT = {
 
 def axis(title: str = "", **options: Any) -> Json:
     plain = {"fixedrange": True, "zeroline": False, "gridcolor": "--line", "automargin": True}
-    return plain | {"title": {"text": as_text(title), "font": {"size": 11}}} | options
+    titled = {"title": {"text": as_text(title), "font": {"size": 11}}, "ticklabelstandoff": 5}
+    return plain | titled | options
 
 
 def labelled_axis(labels: Sequence[str]) -> Json:

@@ -25,7 +25,8 @@ from memory.emotion.direction import TURNING_POINTS, Direction
 from memory.emotion.emotions import EMOTIONS, Emotion
 from memory.emotion.replay import Step
 
-LANE = 0.1
+LEVELS = (-0.1, -0.21, -0.32, -0.39, -0.46)
+"""Where the lanes lie on the axis of the weights."""
 HEAVIEST_IN_HOVER = 4
 MOST_DOTS = 40
 MOST_UNKNOWN = 12
@@ -41,7 +42,6 @@ def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> 
         _("Style"): _runs(steps, lambda step: step.spoken.turn.record.style),
         **_windows(picked),
     }
-    levels = [-LANE * place for place in range(1, len(lanes) + 1)]
     arousal = {
         "type": "bar",
         "x": numbers,
@@ -61,12 +61,12 @@ def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> 
         "barmode": "overlay",
         "hovermode": "x",
         "hoverdistance": -1,
-        "uniformtext": {"mode": "hide", "minsize": 10},
+        "uniformtext": {"mode": "hide", "minsize": 9},
         "xaxis": turn_axis(steps),
         "yaxis": axis(
-            range=[levels[-1] - LANE / 2, 1.03],
-            tickvals=[0, 0.25, 0.5, 0.75, 1, *levels],
-            ticktext=["0", "", "0.5", "", "1", *map(as_text, lanes)],
+            range=[LEVELS[-1] - 0.04, 1.03],
+            tickvals=[0, 0.5, 1, *LEVELS],
+            ticktext=["0", "0.5", "1", *map(as_text, lanes)],
             showgrid=False,
         ),
         "shapes": [
@@ -78,7 +78,7 @@ def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> 
     return Chart(
         name="weights",
         title=_("Weights, turn by turn"),
-        traces=[arousal, *map(_lane, levels, lanes.values()), *lines(weights, numbers), hovered],
+        traces=[arousal, *map(_lane, LEVELS, lanes.values()), *lines(weights, numbers), hovered],
         layout=layout,
         legend=[
             *keys(weights),
@@ -188,7 +188,7 @@ def _lane(level: float, spans: list[Span]) -> Json:
         "x": [span[1] - span[0] + 0.94 for span in spans],
         "text": [as_text(span[2]) for span in spans],
         "marker": {"color": [span[3] for span in spans], "line": {"width": 0}},
-        "width": LANE * (0.8 if is_labelled else 0.25),
+        "width": 0.095 if is_labelled else 0.018,
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,

@@ -33,8 +33,8 @@ _MARKS = {
 }
 
 
-def over_time(title: str, unit: str, bars: Sequence[tuple[Bucket, Counts]]) -> Chart:
-    """`unit` names what is counted. Turning points, if any, are marked above the bars."""
+def over_time(title: str, bars: Sequence[tuple[Bucket, Counts]], shares: bool = False) -> Chart:
+    """Stacked bars of counts, or of shares. Turning points, if any, are marked above the bars."""
     present = {kind for _bucket, counts in bars for kind in counts}
     sectors = [sector for sector in Sector if sector or sector in present]
     marks = list(TURNING_POINTS) if present & set(TURNING_POINTS) else []
@@ -47,11 +47,14 @@ def over_time(title: str, unit: str, bars: Sequence[tuple[Bucket, Counts]]) -> C
         "barmode": "stack",
         "bargap": 0.2 if len(bars) > 8 else 0.7,
         "xaxis": labelled_axis([bucket.tick for bucket, _counts in bars]),
-        "yaxis": axis(unit, domain=[0, 0.8 if marks else 1], tickformat=",~r", rangemode="tozero"),
+        "yaxis": axis(
+            domain=[0, 0.82 if marks else 1], ticksuffix="%" * shares, rangemode="tozero"
+        ),
+        "barnorm": "percent" if shares else "",
     }
     if marks:
         traces += [_marked(bars, mark, -lane) for lane, mark in enumerate(marks)]
-        layout["yaxis2"] = axis(domain=[0.83, 1], range=[-2.5, 0.5], dtick=1, showticklabels=False)
+        layout["yaxis2"] = axis(domain=[0.85, 1], range=[-2.5, 0.5], dtick=1, showticklabels=False)
     kinds = [*sectors, None, *marks]
     return Chart(
         name="over-time",
@@ -71,7 +74,7 @@ def over_time(title: str, unit: str, bars: Sequence[tuple[Bucket, Counts]]) -> C
     )
 
 
-def wheel(counts: Counter[Sector], unit: str) -> Chart:
+def wheel(counts: Counter[Sector]) -> Chart:
     """A wedge's area stands for its number."""
     step = 360 / len(CIRCLE)
     angles = [step * place for place in range(len(CIRCLE))]
@@ -104,7 +107,7 @@ def wheel(counts: Counter[Sector], unit: str) -> Chart:
             },
             "margin": {"l": 64, "r": 64, "t": 24, "b": 24},
         },
-        columns=[_("Sector"), unit],
+        columns=[_("Sector"), _("Memories")],
         rows=[[str(sector.label), counts[sector]] for sector in Sector if sector or counts[sector]],
     )
 
@@ -134,7 +137,13 @@ def _marked(bars: Sequence[tuple[Bucket, Counts]], mark: Direction, lane: int) -
         "mode": "markers",
         "y": [lane] * len(sizes),
         "yaxis": "y2",
-        "marker": {"symbol": symbol, "color": shade, "size": sizes, "line": {"width": 0}},
+        "marker": {
+            "symbol": symbol,
+            "color": shade,
+            "size": sizes,
+            "opacity": 1,
+            "line": {"width": 0},
+        },
     }
 
 

@@ -1,0 +1,48 @@
+"""The mood of the latest turns."""
+
+from collections import Counter
+from contextlib import suppress
+from datetime import datetime
+from itertools import islice
+from typing import NamedTuple
+
+from memory.emotion import live, log
+from memory.emotion.constants import configured
+from memory.emotion.direction import Direction
+from memory.emotion.emotions import Feeling, Sector
+from memory.emotion.replay import replay
+from memory.emotion.turns import Turn
+from novaberg_admin.access.grants import Access
+from novaberg_admin.errors import Unavailable
+
+TURNS = 40
+LEADING = 3
+
+
+class Mood(NamedTuple):
+    role: str
+    feelings: list[Feeling]
+    """Oldest first."""
+    leading: list[tuple[Sector, int]]
+    """The commonest sectors, with their percentage of the turns."""
+    direction: Direction
+    at: datetime | None
+
+
+def recent(access: Access, role: str) -> Mood | None:
+    if not (steps := replay([], _latest(access, role), configured())[-TURNS:]):
+        return None
+    feelings = [step.spoken.feeling for step in steps]
+    sectors = Counter(feeling.emotion.sector for feeling in feelings if feeling.emotion.sector)
+    leading = [(s, round(100 * n / len(feelings))) for s, n in sectors.most_common(LEADING)]
+    return Mood(role, feelings, leading, steps[-1].direction, steps[-1].spoken.turn.at)
+
+
+def _latest(access: Access, role: str) -> list[Turn]:
+    newest = list(islice(log.walk(access, role, None, back=True, texts=False), 2 * TURNS))
+    if not newest:
+        with suppress(Unavailable):
+            return live.turns(access, role)
+    # Walking back, a pause is noted on the turn before it. Forwards it opens the one after it.
+    pauses = [turn.opens for turn in newest[1:]] + [False]
+    return [turn._replace(opens=pause) for turn, pause in zip(newest, pauses, strict=False)][::-1]

@@ -1,0 +1,39 @@
+"""What Novaberg has learned since an account's last visit."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from django.utils.timezone import now
+
+from memory.bundles.filters import Filters
+from memory.bundles.selection import Selection
+from memory.overview.models import Visit
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch
+
+AWAY = timedelta(minutes=30)
+"""A shorter absence is part of the same visit, so the news outlast a reload or a detour."""
+FIRST_LOOK_BACK = timedelta(days=7)
+
+
+def last_visit(access: Access, account: Any) -> datetime | None:
+    """Note this visit, and tell when the one before it ended."""
+    moment, pair = now(), {"user_id": access.user_id, "character_id": access.character_id}
+    visit, _is_first = Visit.objects.get_or_create({"seen_at": moment}, account=account, **pair)
+    signed_in_since = account.last_login and account.last_login > visit.seen_at
+    if signed_in_since or moment - visit.seen_at > AWAY:
+        visit.previous_at = visit.seen_at
+    visit.seen_at = moment
+    visit.save(update_fields=["seen_at", "previous_at"])
+    return visit.previous_at
+
+
+def learned(access: Access, since: datetime, filters: Filters) -> Selection:
+    condition = "written_at > %(since)s AND written_at <= now()"
+    return Selection(access, filters, lambda carrier: condition, {"since": since})
+
+
+def by_store(selection: Selection) -> dict[str, int]:
+    rows = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
+    counted = fetch(rows, selection.params) if rows else []
+    return {store: number for store, number in sorted(counted, key=lambda row: -row[1]) if number}

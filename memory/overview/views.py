@@ -1,0 +1,102 @@
+"""The home page of a pair. What may be slow to count follows it as a fragment."""
+
+from datetime import datetime
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.timezone import now
+from django.views.decorators.http import require_safe
+from rest_framework import serializers
+
+from memory.bundles.filters import Filters, ListInput
+from memory.bundles.rows import Chips, rows
+from memory.bundles.selection import Selection
+from memory.butler.queue import loose_count
+from memory.changes.views import sampled
+from memory.emotion.turns import ROLES
+from memory.health import report
+from memory.overview import mood, news
+from memory.overview.coverage import coverage
+from memory.reminders.listing import due
+from memory.reminders.upcoming import upcoming
+from memory.stores.models import Entity
+from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.entries import entries_page
+from novaberg_admin.journal.tables import tables
+from novaberg_admin.web.inputs import valid, without_blanks
+from novaberg_admin.web.pages import is_fragment, pair_page
+
+ROWS = 5
+CHANGES = 3
+NAMES = 8
+
+
+class NewsInput(ListInput):
+    since = serializers.DateTimeField(default=lambda: now() - news.FIRST_LOOK_BACK)
+
+
+@require_safe
+@pair_page
+def overview(request: HttpRequest, access: Access) -> HttpResponse:
+    visited = news.last_visit(access, request.user)
+    since = visited or now() - news.FIRST_LOOK_BACK
+    learned = news.learned(access, since, Filters())
+    stores = news.by_store(learned)
+    latest = learned if stores else Selection(access, Filters())
+    entities = Entity.objects.of(access).filter(active=True, written_at__gt=since)
+    reminders, coming = due(access), upcoming(access)
+    context = {
+        "visited": visited,
+        "news_url": _news_url(access, since),
+        "news_total": sum(stores.values()),
+        "stores": [
+            (tables[store].label, number, _news_url(access, since, store=store))
+            for store, number in stores.items()
+        ],
+        "entities": list(map(Chips(access).entity, entities.order_by("-written_at")[:NAMES])),
+        "rows": rows(access, latest.page(None, ROWS).memories),
+        "loose": loose_count(access),
+        "due_total": len(reminders),
+        "due": [(group, reminder, reminder.url(access)) for group, reminder in reminders[:ROWS]],
+        "coming_total": len(coming),
+        "coming": coming[:ROWS],
+        "moods": list(filter(None, (mood.recent(access, role) for role in ROLES))),
+        "mood_turns": mood.TURNS,
+        "entries": sampled(access, entries_page(access, None, CHANGES)[0]),
+    }
+    return render(request, "overview/overview.html", context)
+
+
+@require_safe
+@pair_page
+def all_news(request: HttpRequest, access: Access) -> HttpResponse:
+    asked = valid(NewsInput, without_blanks(request.GET))
+    since, filters = asked["since"], Filters.of(asked)
+    page = news.learned(access, since, filters).page(asked.get("cursor"), asked["limit"])
+    context = {
+        "since": since,
+        "stores": [tables[store].label for store in filters.store],
+        "rows": rows(access, page.memories),
+        "more": page.cursor and _news_url(access, since, **filters.query(), cursor=page.cursor),
+        "editable": access.can_write,
+    }
+    is_further = is_fragment(request) and "cursor" in asked
+    return render(
+        request, "bundles/rows.html#items" if is_further else "overview/news.html", context
+    )
+
+
+@require_safe
+@pair_page
+def bound(request: HttpRequest, access: Access) -> HttpResponse:
+    return render(request, "overview/coverage.html", {"stores": coverage(access)})
+
+
+@require_safe
+@pair_page
+def findings(request: HttpRequest, access: Access) -> HttpResponse:
+    return render(request, "overview/overview.html#number", {"number": report.total(access)})
+
+
+def _news_url(access: Access, since: datetime, **query: object) -> str:
+    return access.url("news", query={"since": since.isoformat(), **query})
