@@ -3,6 +3,7 @@
 from functools import partial
 
 from memory.stores.models import Entity
+from novaberg_admin.cache import forget_all
 from tests.bench.timing import Case
 
 BULK = 10_000
@@ -10,6 +11,7 @@ BULK = 10_000
 
 def cases(curator, size):
     yield from _bundles(curator)
+    yield from _upkeep(curator)
     yield from _writes(curator)
 
 
@@ -40,6 +42,17 @@ def _bundles(curator):
     yield Case("sidebar counts", partial(page, "counts/"))
     yield Case("sidebar counts, after a change", partial(page, "counts/"), before=change)
     yield Case("journal", partial(page, "changes/"))
+
+
+def _upkeep(curator):
+    def export():
+        response = curator.get("export/", entity=curator.ranked(curator.counts.entities, 0, 1))
+        sum(map(len, response.streaming_content))
+        return response
+
+    yield Case("reminders", partial(curator.open, "reminders/"))
+    yield Case("all health checks", partial(curator.open, "health/"), p95=2000, before=forget_all)
+    yield Case("export of the commonest entity", export)
 
 
 def _writes(curator):
