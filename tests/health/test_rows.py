@@ -8,6 +8,7 @@ from memory.world.entities.merging import merge_entities
 from tests import novaberg
 from tests.health.checking import counts, findings, refs, repair, undo
 from tests.novaberg import fresh
+from timeline.office import remember_new
 
 
 def flags(entry):
@@ -27,6 +28,16 @@ def test_flags_are_set_by_the_type_and_an_unknown_type_stays(curator):
         (True, True, False),
     ]
     assert refs(curator, "timeline-flags") == {f"timeline:{unknown.pk}"}
+
+
+def test_an_office_day_that_novaberg_reset(curator, nova):
+    office_day = novaberg.entry(binding=True, remind=True)
+    remember_new(nova, [office_day])
+    assert counts(curator) == {}
+    novaberg.Entry.objects.update(conflict_check=True)
+    assert "office day" in findings(curator, "timeline-flags")[0]["problem"]
+    repair(curator, "timeline-flags")
+    assert (flags(office_day), counts(curator)) == ((True, True, False), {})
 
 
 def test_anchors_lose_their_date_and_false_theme(curator):

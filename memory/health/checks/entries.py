@@ -13,6 +13,7 @@ from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
+from timeline.office import remembered
 from timeline.types import ANCHOR, APPOINTMENT, FLAG_LABELS, TYPES, Flags, checked_flags
 
 _OFFICE_DAY = checked_flags(APPOINTMENT, conflict_check=False)
@@ -23,7 +24,7 @@ _FALSE_THEME = _("It carries its type as a theme."), _("Remove the theme")
 
 
 def _wrong_flags(access: Access) -> Iterator[Finding]:
-    office_days: set[int] = set()
+    office_days = remembered(access)
     entries = Entry.objects.of(access).filter(active=True)
     for pk, name, *stored in entries.values_list("pk", "type", *Flags._fields):
         flags = Flags(*stored)
