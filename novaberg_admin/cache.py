@@ -8,7 +8,7 @@ import threading
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from django.db import connection
@@ -47,17 +47,26 @@ _values: OrderedDict[Hashable, _Kept] = OrderedDict()
 _guard = threading.Lock()
 
 
-def remember(user_id: str, key: Hashable, make: Callable[[], Value], lazy: bool = False) -> Value:
+def remember(
+    user_id: str,
+    key: Hashable,
+    make: Callable[[], Value],
+    lazy: bool = False,
+    follow: Callable[[Value], Value | None] | None = None,
+) -> Value:
     """The result of `make`. `key` must hold all that it depends on, `access.key` included.
 
     With `lazy`, a costly value that is out of date is still returned, while a thread renews it.
+    `follow` may bring a costly value up to our last change, where that is quicker than `make`.
     """
     slot = (user_id, key)
     snapshot, last_change = fetch(_STATE, [user_id])[0]
 
     def renew() -> _Kept:
         started = time.monotonic()
-        fresh = _Kept(make(), snapshot, last_change, started, time.monotonic() - started)
+        return keep(_Kept(make(), snapshot, last_change, started, time.monotonic() - started))
+
+    def keep(fresh: _Kept) -> _Kept:
         with _guard:
             _values[slot] = fresh
             while len(_values) > MOST_VALUES:
@@ -70,8 +79,11 @@ def remember(user_id: str, key: Hashable, make: Callable[[], Value], lazy: bool 
     if kept and lazy and kept.cost >= CHEAP_SECONDS:
         if not kept.holds(snapshot):
             _renew_aside(kept, renew)
-    elif not kept or kept.last_change != last_change or not kept.holds(snapshot):
+    elif not kept or not kept.holds(snapshot):
         kept = renew()
+    elif kept.last_change != last_change:
+        followed = follow and follow(kept.value)
+        kept = keep(replace(kept, value=followed, last_change=last_change)) if followed else renew()
     value: Value = kept.value
     return value
 

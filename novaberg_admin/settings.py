@@ -103,7 +103,9 @@ TEMPLATES = [
 
 OUR_SCHEMA = "novaberg_admin"
 _connection = environment.postgres_connection(POSTGRES_URL)
-_session = f'-c search_path={OUR_SCHEMA},"$user",public -c lock_timeout=300 -c jit=off'
+_session = f'-c search_path={OUR_SCHEMA},"$user",public -c lock_timeout=300'
+# Our statements are short, and their pages are mostly in memory.
+_session += " -c jit=off -c random_page_cost=1.1 -c work_mem=16MB"
 _database = {
     "ENGINE": "django.db.backends.postgresql",
     "NAME": _connection.pop("dbname", "") or _connection.get("user", "postgres"),

@@ -1,4 +1,3 @@
-from collections import Counter
 from datetime import date
 from typing import Any
 
@@ -9,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.bundles.export import Export
-from memory.bundles.facets import by_month, facets, top_entities
+from memory.bundles.facets import facets, top_entities
 from memory.bundles.filters import FilterInput, Filters, ListInput, read_list
 from memory.bundles.selection import Page, Selection
 from memory.stores import hashes
@@ -77,14 +76,14 @@ class FacetCounts(PairAPI):
                 "stores": [{"store": name, "count": n} for name, n in counts.stores.most_common()],
                 "entities": [{"id": e.pk, "name": e.name, "count": n} for e, n in entities],
                 "themes": [{"name": name, "count": n} for name, n in themes],
-                "anchor_months": _months(counts.anchor_periods),
-                "written_months": _months(counts.written_periods),
+                "anchor_months": _months(counts.anchor_months),
+                "written_months": _months(counts.written_months),
             }
         )
 
 
-def _months(periods: Counter[tuple[date, date]]) -> list[dict[str, Any]]:
-    return [{"month": month.isoformat()[:7], "count": n} for month, n in by_month(periods).items()]
+def _months(months: dict[date, int]) -> list[dict[str, Any]]:
+    return [{"month": month.isoformat()[:7], "count": n} for month, n in months.items()]
 
 
 urlpatterns = [

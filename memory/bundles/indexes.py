@@ -13,7 +13,7 @@ from django.utils.timezone import localdate
 from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
-from memory.bundles.facets import by_month, facets
+from memory.bundles.facets import facets
 from memory.bundles.filters import Filters
 from memory.bundles.finding import entities_named
 from memory.bundles.links import bundle_url, last_of_month
@@ -91,7 +91,8 @@ def time(request: HttpRequest, access: Access) -> HttpResponse:
     asked = valid(TimeInput, without_blanks(request.GET))
     counted, by_anchor = facets(access, Filters()), asked["by"] == "anchor"
     periods = counted.anchor_periods if by_anchor else counted.written_periods
-    months = {m: n for m, n in by_month(periods).items() if m.year >= FIRST_REAL_YEAR}
+    by_month = counted.anchor_months if by_anchor else counted.written_months
+    months = {m: n for m, n in by_month.items() if m.year >= FIRST_REAL_YEAR}
     peak = max(months.values(), default=0)
 
     def span(label: str, first: date, last: date, peak: int = 0) -> Cell:
@@ -116,6 +117,10 @@ def time(request: HttpRequest, access: Access) -> HttpResponse:
     month = asked.get("month") or max((m for m in months if m <= localdate()), default=None)
     if month in months:
         days = list(Calendar().itermonthdates(month.year, month.month))
+        # From here on, `span` need only look at the periods that touch this month.
+        periods = Counter(
+            {p: n for p, n in periods.items() if p[0] <= days[-1] and p[1] >= days[0]}
+        )
         busiest = max(_touching(periods, day, day) for day in days if day.month == month.month)
         context |= {
             "month": span(date_format(month, "F Y"), month, last_of_month(month)),

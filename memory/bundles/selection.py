@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from memory.bundles import words
 from memory.bundles.filters import ACTIVE, Filters
 from memory.bundles.memories import COLUMNS, Memory, with_magnets
+from memory.bundles.recount import Overlay
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, union
@@ -74,9 +75,10 @@ class Selection:
         filters: Filters,
         also: Condition = lambda carrier: "true",
         params: Mapping[str, Any] | None = None,
+        overlay: Overlay | None = None,
     ) -> None:
-        self.access, self.filters, self.also = access, filters, also
-        self.params = dict(params or {})
+        self.access, self.filters, self.also, self.overlay = access, filters, also, overlay
+        self.params = {**(params or {}), **(overlay.params if overlay else {})}
         self.patterns = words.patterns(filters.q)
         self._axes = {*filters.missing, *[Axis.THEME] * bool(filters.theme)}
         self._conditions = list(self._common_conditions())
@@ -130,7 +132,8 @@ class Selection:
     def _union(self, select: Callable[[Carrier, str], str]) -> str | None:
         def branch(carrier: Carrier, view: str) -> str | None:
             where = self._where(carrier)
-            return select(carrier, f"FROM {view} WHERE {where}") if where else None
+            rows = self.overlay.view(carrier, view) if self.overlay else view
+            return select(carrier, f"FROM {rows} WHERE {where}") if rows and where else None
 
         return union(self.access, branch)
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from memory.bundles.facets import Facets, by_month, top_entities
+from memory.bundles.facets import Facets, top_entities
 from memory.bundles.filters import Filters
 from memory.bundles.links import OBSERVERS, Link, bundle_url, last_of_month, range_label
 from novaberg_admin.access.grants import Access
@@ -31,7 +31,7 @@ def groups(access: Access, filters: Filters, counted: Facets) -> list[tuple[str,
     chosen_themes = set(map(theme_key, filters.theme))
     entities = top_entities(access, counted.entities, FACET_VALUES + len(filters.entity))
     themes = counted.themes.most_common(FACET_VALUES + len(filters.theme))
-    months = list(by_month(counted.anchor_periods).items())
+    months = list(counted.anchor_months.items())
     return [
         (
             _("Stores"),
@@ -80,7 +80,7 @@ def groups(access: Access, filters: Filters, counted: Facets) -> list[tuple[str,
 
 def activity(access: Access, filters: Filters, counted: Facets) -> list[Bar]:
     """Memories written in each of the bundle's last months."""
-    if not (months := by_month(counted.written_periods)):
+    if not (months := counted.written_months):
         return []
     shown: list[date] = [add_months(max(months), -back) for back in range(ACTIVITY_MONTHS)][::-1]
     shown = [month for month in shown[:-12] if month >= min(months)] + shown[-12:]

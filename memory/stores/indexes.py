@@ -35,6 +35,11 @@ def _words(model: type[Scoped], *fields: str) -> Wanted:
     )
 
 
+def _entities(model: type[Scoped]) -> Wanted:
+    name = f"{PREFIX}{model._meta.model_name}_entities"
+    return Wanted(model, GinIndex(fields=["entity_ids"], name=name))
+
+
 def wanted() -> list[Wanted]:
     """Those whose tables this Novaberg has."""
     indexes = [
@@ -43,6 +48,7 @@ def wanted() -> list[Wanted]:
         _newest(Knowledge, *PAIR),
         _newest(File, "folder_id"),
         _newest(LogRow, *PAIR, condition=Q(kind=LogRow.TURN)),
+        *map(_entities, (Entry, Knowledge, File)),
     ]
     if has_trigrams():
         indexes += [

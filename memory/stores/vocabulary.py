@@ -60,7 +60,7 @@ def vocabulary(access: Access) -> Vocabulary:
 
 
 def _count(access: Access) -> _Census:
-    last_change = Change.objects.of_user(access.user_id).aggregate(last=Max("pk"))["last"] or 0
+    last_change = Change.last_of(access.user_id)
     last_ids = {
         carrier.name: carrier.model.objects.aggregate(last=Max("id"))["last"] or 0
         for carrier in carriers()

@@ -87,12 +87,24 @@ def action(
     return lambda function: Action(label, function)
 
 
-def _lock_tables() -> None:
+def at_one_moment(read: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Let all of a function's statements see the same state, the journal's included."""
+
+    @transaction.atomic(durable=True)
+    def attempt(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        fetch("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+        _lock_tables(to_write=False)
+        return read(*args, **kwargs)
+
+    return lambda *args, **kwargs: patiently(lambda: attempt(*args, **kwargs))
+
+
+def _lock_tables(to_write: bool = True) -> None:
     """Wait for Novaberg's tables now, and not midway, when its start may be waiting for us.
 
     PostgreSQL would end that deadlock at Novaberg's cost. Neither mode holds up its daily work.
     """
-    written = {table.model for table in tables.values()}
+    written = {table.model for table in tables.values() if to_write}
     locks = [
         f"LOCK {model._meta.db_table} IN {'ROW EXCLUSIVE' if model in written else 'ACCESS SHARE'}"
         for model in mirrors()

@@ -1,0 +1,76 @@
+"""Facets that follow our changes must equal those that are counted anew."""
+
+from datetime import date
+from random import Random
+
+import pytest
+
+from memory.bundles import facets as module
+from memory.bundles.filters import Filters
+from novaberg_admin import cache
+from tests import novaberg
+
+
+@pytest.fixture
+def full_counts(monkeypatch):
+    """Every count passes for costly. The list grows with each that isn't of touched rows alone."""
+    count, made = module._count, []
+
+    def noted(access, filters, overlay=None):
+        made.extend([filters] * (overlay is None))
+        return count(access, filters, overlay)
+
+    monkeypatch.setattr(cache._Kept, "holds", lambda kept, snapshot: True)
+    monkeypatch.setattr(module, "_count", noted)
+    return made, count
+
+
+def test_facets_follow_bindings_retirements_and_undo(curator, nova, full_counts):
+    (made, count), random = full_counts, Random(3)
+    anna, hans = novaberg.entity("Anna").pk, novaberg.entity("Hans").pk
+    twin = novaberg.short_term(themen="Garten")
+    nodes = [
+        novaberg.node(themes=["Garten", "garten", "Garten"], entity_ids=[anna, anna]),
+        novaberg.node(themes=["Wetter"]),
+        novaberg.promote(twin, keep_hash=True),
+    ]
+    refs = [f"lzg:{node.pk}" for node in nodes] + [novaberg.short_term(entitaet_ids=hans).ref]
+    others = [f"lzg:{novaberg.node(character_id='aria').pk}"]
+    bundles = [
+        Filters(),
+        Filters(entity=(anna,)),
+        Filters(theme=("garten",)),
+        Filters(missing=("time",)),
+        Filters(first=date(2026, 6, 1)),
+        Filters(state="retired"),
+    ]
+    bindings = [
+        {"add_entities": [anna], "remove_themes": ["Garten"]},
+        {"remove_entities": [anna], "add_themes": ["Garten", "Reise"]},
+        {"add_entities": [hans], "timeline": None},
+        {"timeline": {"start": "2026-06-03", "precision": "day"}},
+        {"timeline": {"start": "2026-04-01", "precision": "quarter"}},
+    ]
+    first = [module.facets(nova, filters) for filters in bundles]
+    assert (first[0].themes["Garten"], first[0].entities[anna]) == (2, 1)
+
+    for _ in range(12):
+        for _change in range(random.randint(1, 3)):
+            path = random.choice(["bindings/"] * 4 + ["retirements/", "restorations/"])
+            data = {"refs": random.sample(refs, 2), **random.choice(bindings)}
+            change = curator.api("post", path, data).json()["change"]
+            if change and random.random() < 0.3:
+                curator.api("post", f"changes/{change}/undo/")
+        curator.api(
+            "post", "bindings/", {"refs": others, **random.choice(bindings)}, "meister/aria"
+        )
+        assert [module.facets(nova, f) for f in bundles] == [count(nova, f) for f in bundles]
+    assert made == bundles
+    assert [module.facets(nova, filters) for filters in bundles] != first
+
+
+def test_other_changes_are_counted_anew(curator, nova, full_counts):
+    node, search = novaberg.node("Im Garten"), Filters(q="Garten")
+    assert module.facets(nova, search).total == 1
+    curator.api("patch", f"memories/lzg:{node.pk}/", {"text": "Im Wald"})
+    assert module.facets(nova, search).total == 0
