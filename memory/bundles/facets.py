@@ -10,12 +10,13 @@ import orjson
 from django.conf import settings
 
 from memory.bundles.filters import Filters
-from memory.bundles.recount import Overlay, touched_since
+from memory.bundles.recount import Mark, Overlay, touched_since
 from memory.bundles.selection import Selection
 from memory.stores.models import Entity
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
+from novaberg_admin.carriers import last_ids
 from novaberg_admin.database import fetch
 from novaberg_admin.journal.actions import at_one_moment
 from novaberg_admin.journal.models import Change
@@ -76,18 +77,19 @@ class Facets:
 
 class _Counted(NamedTuple):
     facets: Facets
-    last_change: int
+    mark: Mark
 
 
 def facets(access: Access, filters: Filters) -> Facets:
     def count() -> _Counted:
-        return _Counted(_count(access, filters), Change.last_of(access.user_id))
+        return _Counted(_count(access, filters), Mark(Change.last_of(access.user_id), last_ids()))
 
     def follow(kept: _Counted) -> _Counted | None:
-        if not (touched := touched_since(access, kept.last_change)):
+        if not (touched := touched_since(access, kept.mark)):
             return None
         then, now = (_count(access, filters, overlay) for overlay in touched)
-        return _Counted(kept.facets.exchanging(then, now), Change.last_of(access.user_id))
+        mark = kept.mark._replace(last_change=Change.last_of(access.user_id))
+        return _Counted(kept.facets.exchanging(then, now), mark)
 
     key = ("facets", access.key, filters)
     return remember(access.user_id, key, at_one_moment(count), follow=at_one_moment(follow)).facets

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -47,14 +47,23 @@ class Overlay:
         )
 
 
-def touched_since(access: Access, change_id: int) -> tuple[Overlay, Overlay] | None:
+class Mark(NamedTuple):
+    """How far the journal and the stores had got when something was counted."""
+
+    last_change: int
+    last_ids: dict[str, int]
+
+
+def touched_since(access: Access, mark: Mark) -> tuple[Overlay, Overlay] | None:
     """Those memories as they were then, and as they are. None if it takes a full count to know."""
     stores = [name for name, table in tables.items() if isinstance(table, Carrier)]
-    since = Item.seen_by(access).filter(change_id__gt=change_id, table__in=stores)
+    since = Item.seen_by(access).filter(change_id__gt=mark.last_change, table__in=stores)
     items = list(since.order_by("-change_id", "-step")[: MOST_ITEMS + 1])
     if len(items) > MOST_ITEMS or not all(map(_is_followed, items)):
         return None
     now = _as_they_are(access, items)
+    if any(row["id"] > mark.last_ids.get(row["store"], 0) for row in now.values()):
+        return None
     then = dict(now)
     for item in items:
         if row := then.get((item.table, item.row)):

@@ -3,11 +3,9 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Max
-
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
-from novaberg_admin.carriers import Axis, Carrier, carriers, union
+from novaberg_admin.carriers import Axis, Carrier, last_ids, union
 from novaberg_admin.database import fetch
 from novaberg_admin.journal.models import Change, Item, characters_seen
 from novaberg_admin.text import fold, theme_key
@@ -61,11 +59,7 @@ def vocabulary(access: Access) -> Vocabulary:
 
 def _count(access: Access) -> _Census:
     last_change = Change.last_of(access.user_id)
-    last_ids = {
-        carrier.name: carrier.model.objects.aggregate(last=Max("id"))["last"] or 0
-        for carrier in carriers()
-        if carrier.carries(Axis.THEME)
-    }
+    highest = last_ids()
 
     def uses(carrier: Carrier, view: str) -> str | None:
         themed = carrier.carries(Axis.THEME)
@@ -82,12 +76,12 @@ def _count(access: Access) -> _Census:
         for key, used in counts.items()
         if key
     }
-    return _Census(Vocabulary(themes), last_ids, last_change)
+    return _Census(Vocabulary(themes), highest, last_change)
 
 
 def _added_since(access: Access, census: _Census) -> list[str]:
     def newer(carrier: Carrier, view: str) -> str | None:
-        last = census.last_ids.get(carrier.name)
+        last = census.last_ids.get(carrier.name) if carrier.carries(Axis.THEME) else None
         return None if last is None else f"SELECT unnest(themes) FROM {view} WHERE id > {last}"
 
     bound = f"""SELECT jsonb_array_elements_text(after -> 'themes')
