@@ -49,10 +49,10 @@ def is_listening(port):
 class Instance:
     """`serve` on a free port, from its greeting to the end of the `with` block."""
 
-    def __init__(self, port=0, program=MANAGE, **variables):
+    def __init__(self, port=0, program=MANAGE, workers=1, **variables):
         self._output = tempfile.NamedTemporaryFile()  # noqa: SIM115
         self.process = subprocess.Popen(
-            [*program, "serve", "--port", str(port), "--workers", "1"],
+            [*program, "serve", "--port", str(port), "--workers", str(workers)],
             env=os.environ | variables,
             cwd=tempfile.gettempdir(),
             stdout=self._output,

@@ -16,10 +16,8 @@ from memory.stores.models import Entity
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
-from novaberg_admin.carriers import last_ids
 from novaberg_admin.database import fetch
 from novaberg_admin.journal.actions import at_one_moment
-from novaberg_admin.journal.models import Change
 from timeline import anchors
 
 LONGEST_SPAN_MONTHS = 1200
@@ -82,14 +80,13 @@ class _Counted(NamedTuple):
 
 def facets(access: Access, filters: Filters) -> Facets:
     def count() -> _Counted:
-        return _Counted(_count(access, filters), Mark(Change.last_of(access.user_id), last_ids()))
+        return _Counted(_count(access, filters), Mark.now(access))
 
     def follow(kept: _Counted) -> _Counted | None:
         if not (touched := touched_since(access, kept.mark)):
             return None
         then, now = (_count(access, filters, overlay) for overlay in touched)
-        mark = kept.mark._replace(last_change=Change.last_of(access.user_id))
-        return _Counted(kept.facets.exchanging(then, now), mark)
+        return _Counted(kept.facets.exchanging(then, now), Mark.now(access))
 
     key = ("facets", access.key, filters)
     return remember(access.user_id, key, at_one_moment(count), follow=at_one_moment(follow)).facets

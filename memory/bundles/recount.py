@@ -1,16 +1,15 @@
 """Carrying costly counts over our own changes, by counting only the rows that those touched."""
 
-from collections import defaultdict
 from dataclasses import dataclass, fields
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import orjson
 
 from memory.bundles.memories import Memory
 from novaberg_admin.access.grants import Access
-from novaberg_admin.carriers import Carrier, union
+from novaberg_admin.carriers import Carrier, last_ids, union
 from novaberg_admin.database import fetch
-from novaberg_admin.journal.models import Item
+from novaberg_admin.journal.models import Change, Item
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.journal.values import Values, replay_all
 from timeline.carrier import TIMELINE
@@ -53,18 +52,25 @@ class Mark(NamedTuple):
     last_change: int
     last_ids: dict[str, int]
 
+    @classmethod
+    def now(cls, access: Access) -> Self:
+        return cls(Change.last_of(access.user_id), last_ids())
+
 
 def touched_since(access: Access, mark: Mark) -> tuple[Overlay, Overlay] | None:
-    """Those memories as they were then, and as they are. None if it takes a full count to know."""
+    """The memories touched or added since, as they were then and as they are.
+
+    None if it takes a full count to know.
+    """
     stores = [name for name, table in tables.items() if isinstance(table, Carrier)]
     since = Item.seen_by(access).filter(change_id__gt=mark.last_change, table__in=stores)
     items = list(since.order_by("-change_id", "-step")[: MOST_ITEMS + 1])
     if len(items) > MOST_ITEMS or not all(map(_is_followed, items)):
         return None
-    now = _as_they_are(access, items)
-    if any(row["id"] > mark.last_ids.get(row["store"], 0) for row in now.values()):
+    now = _as_they_are(access, items, mark)
+    if len(now) > MOST_ITEMS:
         return None
-    then = dict(now)
+    then = {at: row for at, row in now.items() if row["id"] <= mark.last_ids.get(row["store"], 0)}
     for item in items:
         if row := then.get((item.table, item.row)):
             then[item.table, item.row] = row | replay_all(row, item.after, item.before)
@@ -76,18 +82,19 @@ def _is_followed(item: Item) -> bool:
     return item.after.keys() <= FOLLOWED.keys() and not moves_anchors
 
 
-def _as_they_are(access: Access, items: list[Item]) -> dict[tuple[str, str], Values]:
-    ids: dict[str, list[int]] = defaultdict(list)
+def _as_they_are(access: Access, items: list[Item], mark: Mark) -> dict[tuple[str, str], Values]:
+    """The memories of the items, and those that have been added since the mark."""
+    ids: dict[str, list[int]] = {name: [] for name in tables}
     for item in items:
         ids[item.table].append(int(item.row.rpartition(":")[2]))
 
-    def select(carrier: Carrier, view: str) -> str | None:
-        sql = f"""SELECT store, key, id, coalesce(entity_ids, '{{}}'), coalesce(themes, '{{}}'),
-            anchor_id, active FROM {view} WHERE id = ANY(%({carrier.name})s::bigint[])"""
-        return sql if carrier.name in ids else None
+    def select(carrier: Carrier, view: str) -> str:
+        return f"""SELECT store, key, id, coalesce(entity_ids, '{{}}'), coalesce(themes, '{{}}'),
+            anchor_id, active FROM {view} WHERE id = ANY(%({carrier.name})s::bigint[])
+            OR id > {mark.last_ids.get(carrier.name, 0)} LIMIT {MOST_ITEMS + 1}"""
 
     sql = union(access, select)
     return {
         (store, key): {"store": store, "id": number, **dict(zip(FOLLOWED, values, strict=True))}
-        for store, key, number, *values in (fetch(sql, dict(ids)) if sql else [])
+        for store, key, number, *values in (fetch(sql, ids) if sql else [])
     }

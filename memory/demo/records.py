@@ -22,9 +22,10 @@ from memory.stores.models import (
     Property,
     Situation,
 )
+from memory.world.facts.relations import RELATIONS
 from timeline.periods import on_clock
 
-SINGLE_VALUED = {"wohnt_in", "geboren_in", "hat_mutter", "hat_vater", "hat_ehefrau", "arbeitet_als"}
+SINGLE_VALUED = {name for name, relation in RELATIONS.items() if relation.single_valued}
 
 
 def add_records(mind: Mind) -> None:

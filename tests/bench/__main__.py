@@ -21,7 +21,7 @@ def options():
     parser.add_argument("--seed", type=int, default=7, help="picks the filters, and new data")
     parser.add_argument("--rounds", type=int, default=20, help="timings of each case")
     parser.add_argument("--seconds", type=int, default=60, help="of eight curators at once")
-    parser.add_argument("--port", type=int, default=8140, help="for the server that they use")
+    parser.add_argument("--port", type=int, default=0, help="of their server; default: a free one")
     parser.add_argument("--only", default="", metavar="REGEX", help="cases by their name")
     parser.add_argument("--profile", action="store_true", help="show each case's slowest SQL")
     chosen = parser.parse_args()

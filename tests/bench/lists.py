@@ -1,6 +1,7 @@
 """The cases that have a baseline."""
 
 from functools import partial
+from itertools import cycle
 from urllib.parse import parse_qs, urlsplit
 
 from memory.stores.models import Entity
@@ -22,19 +23,17 @@ def cases(curator, size):
     for name, query in bundles.items():
         yield from _listed(curator, f"bundle: {name}", "memories/", "memories/", query, query, 0.5)
 
-    rare_name = Entity.objects.get(pk=ranked(entities, 300, 400)).name
+    yield from _listed(curator, "queue", "butler/list/", "queue/", {}, {"loose": 1}, 0.5)
+
+    rare = Entity.objects.in_bulk([ranked(entities, 300, 400) for _ in range(5)]).values()
     searches = {
-        "common word": curator.random.choice(["Garten", "Bruno", "Teleskop", "Werkstatt"]),
-        "rare word": rare_name,
-        "two words": curator.random.choice(["Anna Risotto", "Tobias Titisee", "Brahms Cello"]),
-        "no match": curator.random.choice(["Zeppelin", "Quittengelee", "Dachgepäckträger"]),
+        "common word": ["Garten", "Bruno", "Teleskop", "Werkstatt", "Kilometer"],
+        "rare word": [entity.name for entity in rare],
+        "two words": ["Anna Risotto", "Tobias Titisee", "Brahms Cello", "Gisela Schach"],
+        "no match": ["Zeppelin", "Quittengelee", "Dachgepäckträger", "Mofa", "Hamburg"],
     }
-    ratio = None if size == "real" else 0.2
     for name, words in searches.items():
-        query = {"q": words}
-        yield from _listed(
-            curator, f"search: {name}", "memories/", "memories/", query, query, ratio
-        )
+        yield from _searched(curator, f"search: {name}", words, None if size == "real" else 0.2)
 
     novaberg = partial(list_short_term_as_novaberg_does, curator.access)
     ratio = 0.01 if size == "decade" else 0.05
@@ -49,10 +48,25 @@ def _listed(curator, name, page, api, query, stock_query, ratio):
     has_deep_page = not curator.browser.get(STOCK_LIST, {**stock_query, "p": DEEP_PAGE}).has_header(
         "Location"
     )
-    if "q" not in query and has_deep_page and (cursor := _deep_cursor(curator, api, query)):
+    if has_deep_page and (cursor := _deep_cursor(curator, api, query)):
         stock, query = partial(stock, p=DEEP_PAGE), {**query, "cursor": cursor}
         yield Case(f"{name}, page {DEEP_PAGE}", partial(curator.open, page, **query), stock, ratio)
         yield Case(f"{name}, API {DEEP_PAGE}", partial(curator.get, api, **query), stock, ratio)
+
+
+def _searched(curator, name, words, ratio):
+    """Words differ widely in cost, so each round takes the next."""
+    query, coming = {}, cycle(words)
+
+    def search(through, path):
+        return lambda: through(path, **query)
+
+    stock = search(curator.open, STOCK_LIST)
+    for route, through in ("page", curator.open), ("API", curator.get):
+        ours = search(through, "memories/")
+        yield Case(
+            f"{name}, {route}", ours, stock, ratio, before=lambda: query.update(q=next(coming))
+        )
 
 
 def _deep_cursor(curator, api, query):

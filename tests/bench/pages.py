@@ -1,16 +1,40 @@
 """The cases that have a time limit, or are only measured."""
 
 from functools import partial
+from itertools import cycle
 
 from memory.stores.models import Entity
 from novaberg_admin.cache import forget_all
+from tests.bench.store import API
 from tests.bench.timing import Case
 
 BULK = 10_000
+FIXED = {
+    "butler's first page": ("butler/", None),
+    "butler's tab counts": ("butler/counts/", None),
+    "chart: decay history": ("emotions/", 150),
+    "chart: long view": ("emotions/long-view/", 150),
+    "chart: long view, all years": ("emotions/long-view/?days=0", 150),
+    "chart: what if": ("emotions/what-if/?factor=1.2", 150),
+    "chart: a bundle's emotions": ("emotions/bundle/", 150),
+    "what fades next": ("emotions/fading/", None),
+    "emotions, API": (f"{API}emotions/?source=log", None),
+    "overview": ("", 150),
+    "overview: shares bound": ("overview/bound/", 150),
+    "overview: findings": ("overview/findings/", 150),
+}
+ALSO_AFTER_A_CHANGE = {
+    "overview",
+    "overview: shares bound",
+    "butler's tab counts",
+    "chart: long view",
+    "chart: a bundle's emotions",
+}
 
 
 def cases(curator, size):
     yield from _bundles(curator)
+    yield from _features(curator)
     yield from _upkeep(curator)
     yield from _writes(curator)
 
@@ -22,16 +46,13 @@ def _bundles(curator):
     def typed(values):
         return curator.random.choice(values)[: curator.random.randint(1, 6)]
 
-    def change():
-        curator.undo(curator.post("bindings/", refs=[curator.some_node()], add_themes=["Probe"]))
-
     for axis, values in ("entity", names), ("theme", list(curator.counts.themes)):
         options = partial(page, "options/", axis=axis)
         yield Case(f"autocomplete: {axis}", lambda o=options, v=values: o(typed=typed(v)), p95=30)
     for name, query in ("all", {}), ("common entity", {"entity": entity}):
         facets = partial(page, "facets/", **query)
         yield Case(f"facets: {name}", facets, p95=150)
-        yield Case(f"facets: {name}, after a change", facets, p95=150, before=change)
+        yield Case(f"facets: {name}, after a change", facets, p95=150, before=curator.change)
     yield Case("search: entities and themes", lambda: page("hits/", q=typed(names)))
     yield Case("an entity's facts and objects", partial(page, f"entities/{entity}/world/"))
     for index in ("entities", "themes", "time"):
@@ -40,7 +61,7 @@ def _bundles(curator):
     yield Case("its neighbours", lambda: page(f"memories/{curator.some_node()}/related/"))
     yield Case("its editor", lambda: page(f"memories/{curator.some_node()}/editor/"))
     yield Case("sidebar counts", partial(page, "counts/"))
-    yield Case("sidebar counts, after a change", partial(page, "counts/"), before=change)
+    yield Case("sidebar counts, after a change", partial(page, "counts/"), before=curator.change)
     yield Case("journal", partial(page, "changes/"))
 
 
@@ -53,6 +74,22 @@ def _upkeep(curator):
     yield Case("reminders", partial(curator.open, "reminders/"))
     yield Case("all health checks", partial(curator.open, "health/"), p95=2000, before=forget_all)
     yield Case("export of the commonest entity", export)
+
+
+def _features(curator):
+    page, change = curator.open, curator.change
+    loose = cycle(row["ref"] for row in curator.get("queue/", limit=500).json()["results"])
+    yield Case("butler card", lambda: page(f"butler/cards/{next(loose)}/"), p95=80, before=change)
+    yield Case(
+        "suggestions, API", lambda: curator.get(f"memories/{next(loose)}/suggestions/"), p95=80
+    )
+    yield Case(
+        "a memory's fading", lambda: page(f"memories/{curator.some_node()}/fading/"), p95=150
+    )
+    for name, (path, p95) in FIXED.items():
+        yield Case(name, partial(page, path), p95=p95)
+        if name in ALSO_AFTER_A_CHANGE:
+            yield Case(f"{name}, after a change", partial(page, path), p95=p95, before=change)
 
 
 def _writes(curator):

@@ -8,7 +8,7 @@ from pgvector.django import CosineDistance
 from memory.bundles import lookup, neighbours
 from memory.stores.models import Node
 from novaberg_admin.embedded.servers import running
-from tests.bench import lists, pages
+from tests.bench import lists, pages, served
 from tests.bench.report import Figure
 from tests.bench.store import Curator, build, working_copy
 from tests.bench.timing import measure
@@ -28,6 +28,8 @@ def run(size, options):
             figures = [measure(case, size, options) for case in cases if is_chosen(case.name)]
             if size != "fleet" and is_chosen("recall"):
                 figures.append(recall(curator, options.rounds))
+            if is_chosen("served"):
+                figures += served.figures(curator, size, options)
     return figures
 
 

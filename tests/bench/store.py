@@ -4,6 +4,7 @@ import sys
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
+from itertools import count
 from random import Random
 
 import psycopg
@@ -81,6 +82,7 @@ class Curator:
         )
         self.access = Access.granted(account, "bench", "nova")
         self.random = Random(seed)
+        self._numbers = count()
         self.token = AuthToken.objects.create(account, timedelta(hours=1))[1]
         self.browser = Client(headers={"host": "localhost", "accept-encoding": "gzip"})
         self.browser.force_login(account, MODEL_BACKEND)
@@ -97,6 +99,10 @@ class Curator:
 
     def undo(self, written):
         return self.post(f"changes/{written.json()['change']}/undo/")
+
+    def change(self):
+        """Something small, so that whatever was kept has to follow."""
+        self.post("bindings/", refs=[self.some_node()], add_themes=[f"Probe {next(self._numbers)}"])
 
     @cached_property
     def counts(self):

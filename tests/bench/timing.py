@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 from tests.bench.report import Figure
 
 PATIENCE_SECONDS = 3
-FEWEST_ROUNDS = 3
+FEWEST_ROUNDS = 5
 QUICK_BASELINE_MS = 25
 
 

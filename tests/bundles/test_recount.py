@@ -55,6 +55,7 @@ def test_facets_follow_bindings_retirements_and_undo(curator, nova, full_counts)
     assert (first[0].themes["Garten"], first[0].entities[anna]) == (2, 1)
 
     for _ in range(12):
+        refs.append(f"lzg:{novaberg.node(themes=['Reise']).pk}")
         for _change in range(random.randint(1, 3)):
             path = random.choice(["bindings/"] * 4 + ["retirements/", "restorations/"])
             data = {"refs": random.sample(refs, 2), **random.choice(bindings)}
