@@ -33,13 +33,16 @@ def create_entity(draft: Draft, name: str, type: str = EntityType.OTHER, summary
 def entity_named(draft: Draft, name: str) -> int:
     """The one entity of this name, which is created if there is none."""
     name = checked_name(name, "new_entities", LONGEST_NAME)
-    match list(namesakes(draft.access, name).values_list("pk", flat=True)[:2]):
-        case []:
-            return create_entity.within(draft, name)
-        case [only]:
-            return int(only)
-    message = _("Several entities are called “%(name)s”. Choose one of them.") % {"name": name}
-    raise Conflict(message, field="new_entities")
+    entity = only_namesake(draft.access, name, "new_entities")
+    return entity.pk if entity else create_entity.within(draft, name)
+
+
+def only_namesake(access: Access, name: str, field: str) -> Entity | None:
+    found = list(namesakes(access, name)[:2])
+    if len(found) > 1:
+        message = _("Several entities are called “%(name)s”. Choose one of them.") % {"name": name}
+        raise Conflict(message, field=field)
+    return found[0] if found else None
 
 
 def namesakes(access: Access, name: str) -> QuerySet[Entity]:

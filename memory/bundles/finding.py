@@ -12,9 +12,9 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.text import fold
 
 
-def entities_named(access: Access, text: str) -> QuerySet[Entity]:
-    """The active entities whose name or alias holds the text, or is it without an ending."""
-    entities = Entity.objects.of(access).filter(active=True)
+def entities_named(access: Access, text: str, active: bool = True) -> QuerySet[Entity]:
+    """The entities whose name or alias holds the text, or is it without an ending."""
+    entities = Entity.objects.of(access).filter(active=active)
     if not (typed := words.spelled(text)):
         return entities.order_by("name", "pk")
     named = Q(name__iregex=typed) | Q(*(("name__iregex", word) for word in words.patterns(text)))

@@ -66,11 +66,14 @@ def entities(request: HttpRequest, access: Access) -> HttpResponse:
             chips.entity(entity),
             "" if entity.type == EntityType.OTHER else entity.type_label,
             counts[pk],
+            pk,
+            entity.name,
         )
         for pk in page
         if (entity := shown.get(pk))
     ]
     context = {"items": items, "page": page, "asked": asked, "types": EntityType.choices}
+    context["selects"] = access.can_write_shared and "entities"
     return render(request, "bundles/entities.html", context)
 
 
@@ -81,8 +84,10 @@ def themes(request: HttpRequest, access: Access) -> HttpResponse:
     counts, chips, typed = facets(access, Filters()).themes, Chips(access), fold(asked["q"])
     found = {name: (name, n) for name, n in counts.items() if not typed or typed in fold(name)}
     page = _page(request, asked, found)
-    items = [(chips.theme(name), "", counts[name]) for name in page]
-    return render(request, "bundles/themes.html", {"items": items, "page": page, "asked": asked})
+    items = [(chips.theme(name), "", counts[name], name, name) for name in page]
+    context = {"items": items, "page": page, "asked": asked}
+    context["selects"] = access.can_write and "themes"
+    return render(request, "bundles/themes.html", context)
 
 
 @require_safe

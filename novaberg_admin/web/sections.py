@@ -36,7 +36,7 @@ GROUPS: list[tuple[StrOrPromise, list[Section]]] = [
         _("World"),
         [
             Section("timeline", _("Timeline")),
-            Section("facts", _("Facts")),
+            Section("facts", _("Facts"), "memory.world.facts.review.open_count"),
             Section("objects", _("Objects")),
             Section("emotions", _("Emotions")),
         ],

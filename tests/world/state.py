@@ -16,3 +16,7 @@ def state():
     }
     aliases = sorted(models.Alias.objects.filter(active=True).values_list("entity_id", "name"))
     return rows, aliases, {key: redis().hgetall(key) for key in redis().scan_iter()}
+
+
+def undone(curator, answer):
+    assert curator.api("post", f"changes/{answer['change']}/undo/").status_code == 200

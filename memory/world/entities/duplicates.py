@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.stores.models import Alias, Entity, EntityType
-from memory.world.entities.editing import require_shared, stored_entities
+from memory.world.entities.editing import kind_of, require_shared, stored_entities
 from memory.world.entities.likeness import Name, Reason, alike
 from memory.world.models import DistinctEntities
 from memory.world.spelling import words
@@ -28,6 +28,10 @@ class Duplicate(NamedTuple):
     second_id: int
     reason: Reason
 
+    @property
+    def ids(self) -> tuple[int, int]:
+        return self.first_id, self.second_id
+
 
 class _Known(NamedTuple):
     id: int
@@ -37,11 +41,10 @@ class _Known(NamedTuple):
 
 def duplicates(access: Access) -> list[Duplicate]:
     """The surest first, without the pairs that are marked as distinct."""
-    return remember(access.user_id, "duplicates", lambda: find_duplicates(access))
+    return remember(access.user_id, "duplicates", lambda: _find(access))
 
 
-def find_duplicates(access: Access) -> list[Duplicate]:
-    """Like `duplicates`, and never from the cache."""
+def _find(access: Access) -> list[Duplicate]:
     active = Entity.objects.of(access).filter(active=True).order_by("pk")
     known = {row[0]: _Known(*row) for row in active.values_list(*_Known._fields)}
     marks = DistinctEntities.objects.of(access).filter(active=True)
@@ -52,8 +55,7 @@ def find_duplicates(access: Access) -> list[Duplicate]:
         for one, other, reason in candidates:
             pair = (min(one.id, other.id), max(one.id, other.id))
             if one != other and pair not in distinct and _may_be_one(one, other, reason):
-                first, second = (other, one) if other.type == Entity.HUMAN else (one, other)
-                found.setdefault(pair, Duplicate(first.id, second.id, reason))
+                found.setdefault(pair, _ordered(one, other, reason))
                 break
     rank = {reason: position for position, reason in enumerate(Reason)}
     return sorted(found.values(), key=lambda duplicate: (rank[duplicate.reason], duplicate))
@@ -97,9 +99,17 @@ def _with_earlier(group: list[_Known], position: int) -> Iterator[tuple[_Known, 
     yield from ((group[i], later, Reason.SPELLING) for i in range(position))
 
 
+def _ordered(one: _Known, other: _Known, reason: Reason) -> Duplicate:
+    """The user first. Then the original of an alias or a genitive, and otherwise the older."""
+    has_original = reason in (Reason.ALIAS, Reason.GENITIVE)
+    first, second = sorted(
+        (one, other), key=lambda e: (e.type != Entity.HUMAN, 0 if has_original else e.id)
+    )
+    return Duplicate(first.id, second.id, reason)
+
+
 def _may_be_one(one: _Known, other: _Known, reason: Reason) -> bool:
     """A person isn't a mistyped place. Namesakes block Novaberg's binding whatever they are."""
     if reason in (Reason.SAME, Reason.ALIAS, Reason.SPELLING):
         return True
-    types = {EntityType.PERSON if e.type == Entity.HUMAN else e.type for e in (one, other)}
-    return len(types - {EntityType.OTHER}) <= 1
+    return len({kind_of(one.type), kind_of(other.type)} - {EntityType.OTHER}) <= 1

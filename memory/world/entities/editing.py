@@ -8,7 +8,7 @@ from django.utils.translation import gettext_noop
 
 from memory.binding.entities import LONGEST_NAME, checked_summary, checked_type, free_name
 from memory.stores.declared import ALIASES, ENTITIES, FACTS
-from memory.stores.models import Alias, Entity, Fact
+from memory.stores.models import Alias, Entity, EntityType, Fact
 from memory.world.entities.links import repoint
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid, Missing
@@ -17,7 +17,10 @@ from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
 from novaberg_admin.text import checked_name, theme_key
 
-MOST_ENTITIES = 500
+
+def kind_of(type: str) -> str:
+    """The user is a person too."""
+    return EntityType.PERSON if type == Entity.HUMAN else type
 
 
 def require_shared(access: Access) -> None:
@@ -61,6 +64,7 @@ def edit_entity(
     name: str | None = None,
     type: str | None = None,
     summary: str | None = None,
+    active: bool | None = None,
 ) -> None:
     """What is None stays. The former name becomes an alias, as Novaberg may use it again."""
     require_shared(draft.access)
@@ -76,6 +80,10 @@ def edit_entity(
     draft.update(ENTITIES, {entity.pk: values})
     if "name" in values and entity.name.strip():
         add_alias.within(draft, entity.pk, entity.name)
+    if active and not entity.active:
+        restore_entity.within(draft, entity.pk)
+    elif active is False and entity.active:
+        retire_entities.within(draft, [entity.pk])
 
 
 @action(gettext_noop("Changed the type of entities"))

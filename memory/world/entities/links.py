@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from memory.stores.declared import OBJECTS, SHORT_TERM
+from memory.world.magnets import replaced
 from novaberg_admin.carriers import carriers
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key
@@ -15,7 +16,7 @@ def repoint(draft: Draft, old_ids: Collection[int], new_id: int | None) -> None:
 
     def revise(key: Key, current: Values) -> Values:
         if "entity_ids" in current:
-            return {"entity_ids": _replaced(current["entity_ids"], old, new_id)}
+            return {"entity_ids": replaced(current["entity_ids"], old, new_id)}
         values: Values = {name: new_id for name, pk in current.items() if pk in old}
         return values | ({"bound_by": None} if values and new_id is None else {})
 
@@ -29,13 +30,3 @@ def repoint(draft: Draft, old_ids: Collection[int], new_id: int | None) -> None:
         rows = carrier.model.objects.of_user(draft.access.user_id).filter(carrier.holding(old))
         keys = list(rows.values_list("pk", flat=True))
         draft.edit(carrier, keys, fields, revise, across_pairs=True, missing_ok=True)
-
-
-def _replaced(ids: list[int], old: set[int], new_id: int | None) -> list[int]:
-    replaced = []
-    for pk in ids:
-        if pk not in old and pk != new_id:
-            replaced.append(pk)
-        elif new_id is not None and new_id not in replaced:
-            replaced.append(new_id)
-    return replaced

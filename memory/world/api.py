@@ -1,0 +1,6 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path(f"{part}/", include(f"memory.world.{part}.api"))
+    for part in ("entities", "themes", "facts", "objects")
+]

@@ -1,0 +1,130 @@
+"""Making a fact from a memory, which stays as it is."""
+
+from dataclasses import dataclass
+
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from memory.binding.entities import LONGEST_NAME, create_entity, only_namesake
+from memory.bundles import lookup
+from memory.stores.declared import FACTS
+from memory.stores.models import Entity, EntityType, Fact
+from memory.world.entities.editing import kind_of
+from memory.world.facts.filters import REFERENCE, Flag, flags
+from memory.world.facts.relations import RELATIONS, Relation, is_single_valued
+from memory.world.facts.review import BY_CURATOR, keep_fact, statement
+from novaberg_admin.access.grants import Access
+from novaberg_admin.errors import Conflict, Invalid
+from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.text import checked_name
+
+LONGEST_VALUE = 500
+Party = int | str
+"""An entity's id, or its name. One that no entity has is created."""
+
+
+@dataclass(frozen=True)
+class Statement:
+    subject: Party
+    relation: str
+    object: Party | None = None
+    value: str | None = None
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A statement that is well-formed, new, and passes the reference filter."""
+
+    subject: Entity
+    relation: Relation
+    object: Entity | str
+    doubts: list[Flag]
+    """Of its substance, which only the curator can judge."""
+    replaces: list[Fact]
+
+    @property
+    def text(self) -> str:
+        return f"{self.subject} {self.relation.name.replace('_', ' ')} {self.object}"
+
+
+def propose(access: Access, said: Statement) -> Proposal:
+    if not (relation := RELATIONS.get("_".join(said.relation.lower().split()))):
+        message = _("The relation must be one of %(names)s.") % {"names": ", ".join(RELATIONS)}
+        raise Invalid(message, field="relation")
+    subject = _party(access, said.subject, "subject", EntityType.OTHER)
+    object = _object(access, said, relation)
+    if isinstance(object, Entity) and (subject.pk, subject.name) == (object.pk, object.name):
+        raise Invalid(_("A fact needs two different parties."), field="object")
+    doubts = flags(subject, relation.name, object)
+    if doubts and doubts[0].filter == REFERENCE:
+        raise Invalid(doubts[0].reason, field="subject", filter=REFERENCE)
+    stored = Fact.objects.of(access).filter(active=True, relation=relation.name)
+    peers = list(stored.filter(subject_id=subject.pk)) if subject.pk else []
+    same = statement(subject.pk, relation.name, *_stored_form(object))
+    for peer in peers:
+        if statement(peer.subject_id, peer.relation, peer.object_id, peer.object_value) == same:
+            raise Conflict(_("This fact is known already."), existing=peer.pk)
+    replaces = [peer for peer in peers if relation.single_valued or is_single_valued(peer)]
+    return Proposal(subject, relation, object, doubts, replaces)
+
+
+@action(gettext_noop("Made a fact"))
+def make_fact(draft: Draft, ref: str, said: Statement, lasting: bool = False) -> int:
+    """The fact takes the memory's time. With `lasting`, the curator vouches for its substance."""
+    anchor = lookup.memory(draft.access, ref).anchor
+    proposal = propose(draft.access, said)
+    if proposal.doubts and not lasting:
+        doubt = proposal.doubts[0]
+        message = _("%(reason)s Confirm that it will still matter later.")
+        raise Invalid(message % {"reason": doubt.reason}, field="lasting", filter=doubt.filter)
+    for party in proposal.subject, proposal.object:
+        if isinstance(party, Entity) and not party.pk:
+            party.pk = create_entity.within(draft, party.name, party.type)
+    draft.set_active(FACTS, [fact.pk for fact in proposal.replaces], False)
+    object_id, value = _stored_form(proposal.object)
+    fact = Fact(
+        subject_id=proposal.subject.pk,
+        relation=proposal.relation.name,
+        object_id=object_id,
+        object_value=value,
+        text=proposal.text,
+        valid_at=now(),
+        origin=BY_CURATOR,
+        single_valued=proposal.relation.single_valued,
+        strength=1.0,
+        anchor_id=anchor.pk if anchor and anchor.active else None,
+    )
+    draft.insert(FACTS, [fact])
+    if proposal.doubts:
+        keep_fact.within(draft, fact.pk)
+    return fact.pk
+
+
+def _stored_form(object: Entity | str) -> tuple[int | None, str | None]:
+    return (None, object) if isinstance(object, str) else (object.pk, None)
+
+
+def _object(access: Access, said: Statement, relation: Relation) -> Entity | str:
+    if relation.object_type is None:
+        if said.object is not None:
+            raise Invalid(_("This relation takes a plain value, not an entity."), field="object")
+        return checked_name(said.value or "", "value", LONGEST_VALUE)
+    if said.object is None or said.value:
+        raise Invalid(_("This relation takes an entity, not a plain value."), field="object")
+    object = _party(access, said.object, "object", relation.object_type)
+    if kind_of(object.type) not in (relation.object_type, EntityType.OTHER):
+        message = _("This relation needs the type %(needed)s, and “%(name)s” has %(type)s.")
+        details = {"needed": relation.object_type.label, "name": object, "type": object.type_label}
+        raise Invalid(message % details, field="object")
+    return object
+
+
+def _party(access: Access, party: Party, field: str, type_if_new: EntityType) -> Entity:
+    if isinstance(party, int):
+        if entity := Entity.objects.of(access).filter(pk=party, active=True).first():
+            return entity
+        raise Invalid(_("This user has no active entity %(id)d.") % {"id": party}, field=field)
+    name = checked_name(party, field, LONGEST_NAME)
+    return only_namesake(access, name, field) or Entity(name=name, type=type_if_new)

@@ -1,0 +1,143 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from memory.world.magnets import replaced
+from memory.world.themes.likeness import clusters
+from tests import novaberg as nb
+from tests.people import signed_in
+from tests.world.state import state, undone
+
+
+def merge(curator, sources, target, **more):
+    return curator.api("post", "themes/merge/", {"sources": sources, "target": target, **more})
+
+
+def listed(curator, path="themes/", pair="meister/nova"):
+    return curator.api("get", path, pair=pair).json()["results"]
+
+
+def test_a_merge_reaches_every_spelling_and_row_of_the_pair_alone(curator):
+    both = nb.node(themes=["GÄRTEN", "Rosen", "garten"])
+    for _ in range(2):
+        nb.node(themes=["Garten"])
+    rows = [
+        nb.node(themes=["Ga\u0308rten"], active=False),
+        nb.note(themes=[" Gärten"]),
+        nb.entry(themes=["Gärten"], type="erinnerungs_anker"),
+    ]
+    arias = nb.node(themes=["Gärten"], character_id="aria")
+    newest = nb.short_term(themen="Regen, gärten", synced=False)
+    before = state()
+    previewed = merge(curator, ["Gärten"], "garten", dry_run=True).json()
+    assert previewed["counts"] == {"lzg": 2, "kzg": 1, "note": 1, "timeline": 1}
+    assert state() == before
+    answer = merge(curator, ["Gärten"], "garten").json()
+    assert (answer["counts"], answer["target"]) == (previewed["counts"], "Garten")
+    assert nb.fresh(both).themes == ["Garten", "Rosen"]
+    assert [nb.fresh(row).themes for row in rows] == [["Garten"]] * 3
+    assert newest["themen"] == "Regen, Garten"
+    assert nb.fresh(arias).themes == ["Gärten"]
+    assert listed(curator)[0] == {"name": "Garten", "count": 5}
+    undone(curator, answer)
+    assert state() == before
+
+
+def test_renaming_can_change_only_the_case(curator):
+    node = nb.node(themes=["ki"])
+    assert merge(curator, ["ki"], "KI").json()["target"] == "KI"
+    assert nb.fresh(node).themes == ["KI"]
+    assert listed(curator) == [{"name": "KI", "count": 1}]
+
+
+def test_removing_keeps_the_memory_and_writes_to_its_twin(curator):
+    twin = nb.short_term(themen="Wetter")
+    node = nb.node(source_key=twin.key, themes=["Wetter"])
+    curator.api("post", "themes/remove/", {"themes": ["wetter"]})
+    assert (nb.fresh(node).themes, nb.fresh(node).active, twin["themen"]) == ([], True, "")
+
+
+def test_bad_input_changes_nothing(curator):
+    nb.node(themes=["Wetter"])
+    before = state()
+    for sources, target, field in [
+        ([], "Klima", "sources"),
+        ([" "], "Klima", "sources"),
+        (["Wetter"], "", "target"),
+        (["Wetter"], "Wind, Regen", "target"),
+    ]:
+        answer = merge(curator, sources, target)
+        assert (answer.status_code, field in answer.json()) == (400, True)
+    assert merge(curator, ["Unbekannt"], "Wetter").json()["change"] is None
+    assert state() == before
+
+
+def test_a_curator_of_one_character_leaves_shared_notes_alone(stores):
+    nb.node(themes=["Wetter"])
+    nb.node(character_id="aria")
+    note = nb.note(themes=["Wetter"])
+    answer = merge(signed_in("kim", "meister/nova:curator"), ["Wetter"], "Klima")
+    assert answer.json()["counts"] == {"lzg": 1}
+    assert nb.fresh(note).themes == ["Wetter"]
+
+
+def test_a_cluster_that_was_kept_apart_returns_with_a_new_member(curator):
+    for character in "nova", "aria":
+        nb.node(themes=["Reise", "Reis"], character_id=character)
+    assert len(listed(curator, "themes/clusters/")) == 1
+    curator.api("post", "themes/distinct/", {"themes": ["reise", "Reis"]})
+    assert listed(curator, "themes/clusters/") == []
+    assert len(listed(curator, "themes/clusters/", "meister/aria")) == 1
+    nb.node(themes=["Reises"])
+    [cluster] = listed(curator, "themes/clusters/")
+    assert len(cluster["themes"]) == 3
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        ["Garten", "Gärten", "Gartens"],
+        ["Haus", "Häuser"],
+        ["Töpfern", "Toepfern"],
+        ["Reise", "Reisen"],
+        ["Astronomie", "Astronmie"],
+        ["Home-Office", "Homeoffice", "Home Office"],
+        ["Geburtstag von Anna", "Annas Geburtstag"],
+        ["Arbeit und Familie", "Familie & Arbeit"],
+    ],
+)
+def test_near_duplicates_cluster(group):
+    uses = {theme: 20 // 4**position for position, theme in enumerate(group)}
+    assert clusters(uses | {"Wetter": 3}) == [group]
+
+
+@pytest.mark.parametrize(
+    "themes",
+    [
+        ["Reise", "Reife"],
+        ["Garten", "Karten", "Gartenarbeit"],
+        ["Wein", "Weiß"],
+        ["C", "C++", "C#"],
+        ["Urlaub 2025", "Urlaub 2026"],
+        ["Termin 1.12.", "Termin 12.1.", "Termin 11.2."],
+        ["Brief an Anna", "Brief von Anna"],
+        ["die", "der", "?", "!"],
+    ],
+)
+def test_different_themes_do_not(themes):
+    assert clusters(dict.fromkeys(themes, 5)) == []
+
+
+@given(st.dictionaries(st.text("aeünrs -", min_size=1, max_size=8), st.integers(1, 9)))
+def test_no_theme_is_in_two_clusters_or_alone_in_one(uses):
+    found = clusters(uses)
+    members = [theme for group in found for theme in group]
+    assert len(members) == len(set(members))
+    assert all(len(group) > 1 and uses[group[0]] == max(map(uses.get, group)) for group in found)
+
+
+@given(st.lists(st.integers(0, 5)), st.sets(st.integers(1, 5)))
+def test_replacing_leaves_the_new_magnet_once_and_the_others_as_they_were(magnets, old):
+    result = replaced(magnets, old, 0)
+    assert [m for m in result if m] == [m for m in magnets if m and m not in old]
+    assert result.count(0) == bool({0, *old} & set(magnets))
