@@ -2,10 +2,8 @@ import math
 
 import pytest
 
-from novaberg_admin import cache
-
 
 @pytest.fixture(autouse=True)
 def _counts_follow_at_once(monkeypatch):
     """On a busy machine even a few rows can count as costly, and would be kept for a while."""
-    monkeypatch.setattr(cache, "CHEAP_SECONDS", math.inf)
+    monkeypatch.setattr("novaberg_admin.cache.CHEAP_SECONDS", math.inf)
