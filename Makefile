@@ -49,6 +49,7 @@ $(BIN)/pip:
 
 .venv/runtime-installed: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) .
+	@$(BIN)/python -m compileall -q memory novaberg_admin timeline
 	@touch $@
 
 .venv/dev-installed: pyproject.toml constraints.txt | $(BIN)/pip

@@ -37,7 +37,7 @@ urlpatterns = [
     path("api/v1/pairs/", pairs_api.Pairs.as_view(), name="api-pairs"),
     path("api/v1/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/v1/docs/", frame.api_browser, name="api-docs"),
-    path("accounts/", include("novaberg_admin.accounts.urls")),
+    path("", include("novaberg_admin.accounts.urls")),
     path("admin/", site.urls),
     path("", frame.home, name="home"),
     path("healthz", frame.healthz, name="healthz"),

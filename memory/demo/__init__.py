@@ -1,5 +1,7 @@
 """A year of fiction in every store. Each person, firm and event in it is invented."""
 
+import sys
+
 
 def load_demo() -> None:
     """Fill the embedded stores, unless they hold the demo already."""
@@ -7,6 +9,7 @@ def load_demo() -> None:
     from memory.stores.models import Entity
 
     if not Entity.objects.filter(user_id="demo").exists():
+        print("Writing the demo (a few seconds, only once) …", file=sys.stderr)
         from memory.demo.load import write_demo
 
         write_demo()

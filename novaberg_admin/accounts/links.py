@@ -15,7 +15,9 @@ LIFETIMES = {SIGN_IN: timedelta(minutes=MINUTES), INVITATION: timedelta(hours=IN
 
 def sign_in_path(account: User, kind: str = SIGN_IN) -> str:
     # The token is in the query, because paths are logged.
-    return reverse(f"link-{kind}", query={"token": get_token(account, scope=kind)})
+    query = {"token": get_token(account, scope=kind)}
+    # With only these URLs, a command needn't import every view.
+    return reverse(f"link-{kind}", "novaberg_admin.accounts.urls", query=query)
 
 
 def account_of(token: str, kind: str) -> User | None:

@@ -1,9 +1,9 @@
 from django.contrib.auth.views import LoginView, LogoutView
-from django.urls import path
+from django.urls import include, path
 
 from novaberg_admin.accounts import entrance, invitations, links, tokens
 
-urlpatterns = [
+pages = [
     path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("link/", entrance.follow_link, {"kind": links.SIGN_IN}, name="link-sign-in"),
@@ -12,3 +12,4 @@ urlpatterns = [
     path("tokens/", tokens.tokens, name="tokens"),
     path("people/", invitations.everyone, name="people"),
 ]
+urlpatterns = [path("accounts/", include(pages))]

@@ -39,7 +39,7 @@ class Command(BaseCommand):
                 stack.enter_context(supervised(settings.HOME))
             greeting = _greeting(settings.PUBLIC_URL or endpoint.url)
             connections.close_all()
-            serve(endpoint, workers, lambda: print(greeting, file=self.stdout, flush=True, end=""))
+            serve(endpoint, workers, lambda: print(greeting, flush=True))
 
 
 def _greeting(address: str) -> str:
@@ -53,4 +53,4 @@ def _greeting(address: str) -> str:
     if account := people.superuser_without_password():
         lines.append(f"This link signs you in as {account}, once, within {links.MINUTES} minutes:")
         address += links.sign_in_path(account)
-    return "\n".join([*lines, "", f"    {address}", "", ""])
+    return "\n".join([*lines, "", f"    {address}", ""])
