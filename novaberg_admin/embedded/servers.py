@@ -57,8 +57,7 @@ class Server(ABC):
                 if try_lock(pid_file):
                     if launched:
                         raise self._failure()
-                    self.child = self._launch(pid_file)
-                    self._pid_file.write_text(str(self.child.pid))
+                    self._launch(pid_file)
                     launched = True
             if self._is_ready():
                 return
@@ -66,7 +65,7 @@ class Server(ABC):
     def stop(self, how: signal.Signals = signal.SIGINT) -> None:
         """Return once the server is gone. SIGINT is a quick, clean shutdown for both."""
         if self.is_alive():
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, ValueError):
                 os.kill(int(self._pid_file.read_text()), how)
         for _ in self._patience("stop"):
             if not self.is_alive():
@@ -91,7 +90,7 @@ class Server(ABC):
         return self.folder.with_suffix(".pid")
 
     @abstractmethod
-    def _launch(self, pid_file: int) -> subprocess.Popen[bytes]: ...
+    def _launch(self, pid_file: int) -> None: ...
 
     @abstractmethod
     def _is_ready(self) -> bool: ...
@@ -101,8 +100,9 @@ class Server(ABC):
     ) -> subprocess.Popen[bytes]:
         with opened(self.log) as log:
             os.truncate(log, 0)
+            os.truncate(pid_file, 0)
             try:
-                return subprocess.Popen(
+                self.child = subprocess.Popen(
                     [program(name), *arguments],
                     env={"LC_ALL": LOCALE},
                     stdin=subprocess.DEVNULL,
@@ -114,6 +114,8 @@ class Server(ABC):
                 )
             except OSError as error:
                 raise Unavailable(f"Can't run {program(name)}: {error.strerror}.") from error
+        self._pid_file.write_text(str(self.child.pid))
+        return self.child
 
     def _patience(self, verb: str) -> Iterator[None]:
         deadline = time.monotonic() + PATIENCE_SECONDS
@@ -130,7 +132,7 @@ class Server(ABC):
 class Postgres(Server):
     name = "postgres"
 
-    def _launch(self, pid_file: int) -> subprocess.Popen[bytes]:
+    def _launch(self, pid_file: int) -> None:
         if not self.folder.exists():
             self._create_cluster(pid_file)
         for stale in ("postmaster.pid", f"{POSTGRES_SOCKET}.lock"):
@@ -146,7 +148,7 @@ class Postgres(Server):
             "log_error_verbosity": "terse",
         }
         arguments = [f"--{name}={value}" for name, value in settings.items()]
-        return self._spawn_in(self.folder, "postgres", arguments, pid_file)
+        self._spawn_in(self.folder, "postgres", arguments, pid_file)
 
     def _create_cluster(self, pid_file: int) -> None:
         draft = self.folder.with_suffix(".new")
@@ -193,7 +195,7 @@ class Postgres(Server):
 class Redis(Server):
     name = "redis"
 
-    def _launch(self, pid_file: int) -> subprocess.Popen[bytes]:
+    def _launch(self, pid_file: int) -> None:
         self.folder.mkdir(0o700, exist_ok=True)
         settings = {
             "port": "0",
@@ -203,7 +205,7 @@ class Redis(Server):
             "appendfsync": "always" if self.durable else "no",
         }
         arguments = [word for name, value in settings.items() for word in (f"--{name}", value)]
-        return self._spawn("redis-server", arguments, pid_file, cwd=self.folder)
+        self._spawn("redis-server", arguments, pid_file, cwd=self.folder)
 
     def _is_ready(self) -> bool:
         with redis.Redis.from_url(self.home.redis_url) as client:

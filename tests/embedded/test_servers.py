@@ -1,3 +1,4 @@
+import os
 import signal
 import stat
 import subprocess
@@ -11,6 +12,7 @@ import redis
 from novaberg_admin.embedded.home import Home
 from novaberg_admin.embedded.servers import Servers, running
 from novaberg_admin.errors import Unavailable
+from tests.processes import MANAGE, eventually
 
 
 @pytest.fixture(scope="module")
@@ -61,6 +63,21 @@ with running(Home(sys.argv[1]), durable=False):
     with running(home, durable=False):
         assert sql(home, "SELECT pg_postmaster_start_time()") == started
     assert alive(home) == [False, False]
+
+
+def test_a_first_start_may_be_interrupted(tmp_path):
+    home = Home(tmp_path)
+    starting = subprocess.Popen(
+        [*MANAGE, "doctor"],
+        env=os.environ | {"NOVABERG_ADMIN_HOME": str(tmp_path)},
+        stderr=subprocess.PIPE,
+    )
+    eventually((tmp_path / "postgres.new/base").exists)
+    starting.terminate()
+    assert starting.communicate()[1] == b""
+    assert alive(home) == [False, False]
+    with running(home, durable=False):
+        assert sql(home, "SELECT 1") == (1,)
 
 
 def test_a_server_that_cannot_start_names_its_log(tmp_path):
