@@ -6,13 +6,16 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import urlencode
+from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from memory.binding.inputs import MagnetsInput, binding_of
 from memory.bundles import lookup
 from memory.bundles.filters import Filters
 from memory.bundles.links import applied
-from memory.bundles.rows import rows
+from memory.bundles.memories import Memory
+from memory.bundles.rows import rows, time_label
 from memory.butler import answers
 from memory.butler.cards import WORDING, cards, state_of
 from memory.butler.decisions import DECIDE
@@ -60,10 +63,20 @@ def answer(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     if data["decision"] == CONFIRM:
         binding = binding_of(valid(MagnetsInput, request.POST))
         done = answers.confirm(access, ref, binding, rejected, data.get("seen_anchor"))
+        summary = "".join(map(_bound, lookup.memories(access, [ref]))) if binding.axes else ""
     else:
         done = answers.set_aside(access, ref, data["decision"], axes_of(data), rejected)
-    announce(request, access, done)
+        summary = ""
+    announce(request, access, done, summary)
     return HttpResponse(status=204)
+
+
+def _bound(memory: Memory) -> str:
+    """The card has gone by the time of the toast, so that says what became of it."""
+    names = [entity.name for entity in memory.entities]
+    names += [time_label(memory.anchor)] if memory.anchor else []
+    magnets = Truncator(", ".join(names + memory.themes)).chars(90)
+    return _("Bound to %(magnets)s") % {"magnets": magnets}
 
 
 @require_safe

@@ -93,6 +93,19 @@ def test_fast_keys_reach_their_own_cards_while_the_server_lags(deck):
     assert decided == {rows[1].source_key: True, rows[3].source_key: False}
 
 
+def test_keys_typed_before_a_card_has_arrived_are_dropped(tab):
+    nodes("Erste", "Zweite")
+    held = []
+    tab.page.route("**/butler/cards/?*", lambda route: held.append(route))
+    page = tab.open("butler/")
+    page.keyboard.type("nelsa")
+    page.keyboard.press("Enter")
+    held[0].continue_()
+    shows(page, "Zweite")
+    assert not Change.objects.exists()
+    expect(page.locator("#dialog")).to_be_hidden()
+
+
 def test_a_held_key_and_a_double_click_answer_one_card_each(deck):
     nodes("Erste", "Zweite", "Dritte", "Vierte")
     page = deck()

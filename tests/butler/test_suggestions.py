@@ -99,6 +99,18 @@ def test_a_matching_entry_comes_before_a_new_anchor(suggested):
     assert suggested("Morgen regnet es.", "times", "timeline") == ["None!", str(dentist.pk)]
 
 
+def test_an_entry_is_also_found_by_its_title_and_a_birthday_in_any_year(suggested):
+    nb.entity("Anna")
+    cleaning = nb.entry("Zahnreinigung mit Anna", start=TOMORROW_AT_TWO)
+    born = TOMORROW_AT_TWO.replace(year=1990, day=25, hour=0)
+    birthday = nb.entry("Annas Geburtstag", type="geburtstag", start=born, precision="day")
+    nb.entry("Geburtstag von Hans", type="geburtstag", start=born, precision="day")
+    assert suggested("Ihm graut vor der Zahnreinigung.", "times", "timeline") == [str(cleaning.pk)]
+    assert suggested("Anna mag Tee.", "times") == []
+    text = "Anna hat am 25. Mai Geburtstag."
+    assert suggested(text, "times", "timeline") == [f"{birthday.pk}!", "None"]
+
+
 def test_an_anchor_that_exists_is_reused(suggested):
     day = TOMORROW_AT_TWO.replace(hour=0)
     nb.entry(type="erinnerungs_anker", start=day, precision="month")

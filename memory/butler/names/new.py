@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory.butler.names import vocabulary
 from memory.butler.names.words import Words
+from memory.butler.phrases.lexicon import MEASURES
 
 # German nouns are capitalised like names, but these endings give many of them away.
 NOUN_ENDING = re.compile(
@@ -55,7 +56,7 @@ def _kind(words: Words, index: int) -> str | None:
     titled = lead in vocabulary.TITLES and words.before(index - 1).key not in vocabulary.DETERMINERS
     if titled and word.key not in vocabulary.FUNCTION_WORDS:
         return "person"
-    if vocabulary.is_common(word.key):
+    if vocabulary.is_common(word.key) or word.key in MEASURES:
         return None
     if word.key in vocabulary.FIRST_NAMES or _is_genitive(word.key):
         return "tier" if lead in vocabulary.ANIMALS else "person"
@@ -70,7 +71,7 @@ def _kind(words: Words, index: int) -> str | None:
     if words.english:
         return None if words.opens_sentence(index) else "ort" if lead == "in" else "sonstiges"
     if lead in PLACE_LEADS:
-        return None if re.search("(?:ung|heit|keit|tion)(?:en)?$", word.key) else "ort"
+        return None if re.search("(?:ung|heit|keit|tion|isch)(?:en)?$", word.key) else "ort"
     # After "mit", a plural in the dative is far more common than a name in -n.
     return (
         "sonstiges" if lead in PERSON_LEADS and not word.key.endswith(("en", "rn", "ln")) else None

@@ -29,6 +29,10 @@ RELATIONS = words("""
     friend colleague boss neighbour neighbor brother sister mother father son daughter uncle aunt
     niece nephew wife husband
 """)
+IN_MANY_TITLES = words("""
+    termin termine besuch treffen geburtstag jahrestag appointment meeting visit birthday
+    anniversary
+""")
 ANIMALS = words("hund huendin katze kater pferd hase kaninchen papagei welpe dog cat horse puppy")
 DETERMINERS = words("""
     der die das dem den des ein eine einem einen einer eines kein keine keinen im am zum zur vom
@@ -56,3 +60,8 @@ def is_common(key: str) -> bool:
 def has_content(key: str) -> bool:
     """Whether a word says what a text is about, as "und" and "gestern" don't."""
     return not (key in FUNCTION_WORDS or key in THE_USER or key in SYMBOLS or key.isdigit())
+
+
+def is_telling(key: str) -> bool:
+    """Whether a word could single out one entry of a timeline."""
+    return len(key) > 2 and key not in IN_MANY_TITLES and has_content(key)

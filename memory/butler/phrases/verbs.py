@@ -18,7 +18,9 @@ STRONG_PAST = re.compile(r"""
     (?:war|wurde|ging|kam|fuhr|flog|sah|gab|nahm|fand|stand|lief|blieb|schrieb|sprach|traf|ass|trank
       |las|sass|lag|fiel|hielt|liess|rief|schlief|trug|zog|gann|wann|lor|starb|half|bat|bot|brach
       |sang|schwamm|stieg|schloss|fing|hing|schien|warf|litt|ritt|schnitt|noss|gass|schied|lud|tat
-      |trat|wuchs|wusch|schlug|sprang|riss|hiess|schah|warb|stritt|fror|sank|stahl|goss)
+      |trat|wuchs|wusch|schlug|sprang|riss|hiess|schah|warb|stritt|fror|sank|stahl|goss
+      |wog|schob|hob|bog|roch|kroch|floh|wies|rieb|trieb|schrie|schwieg|griff|biss|strich|band|klang
+      |zwang|galt|mass|frass|grub|schuf|riet|briet|schmolz|floss|schoss|empfahl|schwand|gelang)
     (?:e?n|st)?
 """, re.VERBOSE)  # fmt: skip
 WEAK_PAST = re.compile(r"[a-z]{2,}(?:[^aeiou]|[td]e|[fg]ne|eu|au)ten?")

@@ -20,8 +20,8 @@ Suggestions = dict[Axis, list[Suggestion]]
 # Best first. Only the first source of an axis is ever sure.
 SOURCES: dict[Axis, list[Source]] = {
     Axis.ENTITY: [entities.named, entities.related, entities.unknown],
-    Axis.TIME: [times.said, times.related],
-    Axis.THEME: [themes.named, themes.related],
+    Axis.TIME: [times.said, times.titled, times.related],
+    Axis.THEME: [themes.ranked],
 }
 OWN_RULES: dict[Carrier, list[Source]] = {
     OBJECTS: [situation.object_entities, entities.related, situation.object_as_new],

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from memory.bundles.filters import Filters
@@ -11,6 +12,7 @@ from memory.bundles.neighbours import nearest
 from memory.bundles.selection import Selection
 from memory.bundles.turns import turn_ids
 from memory.butler.names.known import Mention
+from memory.butler.names.vocabulary import is_telling
 from memory.butler.names.words import Words
 from memory.butler.phrases import Phrase, find_phrases
 from memory.butler.suggestions.knowledge import Knowledge
@@ -27,6 +29,7 @@ LEAST_SIMILARITY = 0.5
 # Embedding models differ in their scale, so a neighbour is also measured against the nearest.
 WIDEST_GAP = 0.15
 MOST_TURNS = 200
+MOST_TELLING = 60
 Vote = TypeVar("Vote", bound=Hashable)
 
 
@@ -54,6 +57,14 @@ class Evidence:
     @cached_property
     def words(self) -> Words:
         return Words(self.text)
+
+    @cached_property
+    def telling(self) -> dict[str, Span]:
+        """The first words that could single out a title. In German, those are the nouns."""
+        words = self.words
+        nouns = (word for word in words.all if word.capital or words.english or not words.cased)
+        found = {word.key: (word.start, word.end) for word in nouns if is_telling(word.key)}
+        return dict(islice(found.items(), MOST_TELLING))
 
     @cached_property
     def mentions(self) -> list[Mention]:

@@ -12,57 +12,54 @@ from memory.butler.suggestions.knowledge import is_bindable
 from memory.butler.suggestions.suggestion import Span, ThemeSuggestion
 from novaberg_admin.text import theme_key
 
-FROM_TEXT = 8
+FROM_TEXT = 6
 FROM_TURN = 2
 FROM_NEIGHBOURS = 3
-# Without neighbours to agree, a theme is sure once the pair has used it this often.
+# Without neighbours to agree, a theme of the text is sure once the pair has used it this often.
 ESTABLISHED = 3
+# A theme that isn't in the text is sure if all neighbours have it, and there are this many.
+UNANIMOUS = 6
+
+
+def ranked(evidence: Evidence) -> Iterator[ThemeSuggestion]:
+    """What the text and the neighbours agree on, then what most neighbours have, then the rest."""
+    known, total = evidence.knowledge.vocabulary, len(evidence.neighbours)
+    near, in_turn = _theme_votes(evidence.neighbours), _theme_votes(evidence.same_turn)
+    spans = _in_text(evidence)
+    found: list[tuple[int, str, str, bool]] = []
+    for key in sorted(spans, key=lambda key: (-near[key], -known[key].uses))[:FROM_TEXT]:
+        words = {"words": evidence.quote(spans[key][0])}
+        if near[key] or in_turn[key]:
+            reason = _("“%(words)s” is in the text, and on related memories") % words
+            found.append((0, key, reason, True))
+        else:
+            sure = not total and known[key].uses >= ESTABLISHED
+            found.append((2, key, _("“%(words)s” is in the text") % words, sure))
+    for key, number in near.most_common(FROM_NEIGHBOURS):
+        if number > 1 or total <= 3:
+            rank = 1 if 2 * number > total else 3
+            found.append((rank, key, on_neighbours(number, total), number == total >= UNANIMOUS))
+    for key, _number in in_turn.most_common(FROM_TURN):
+        found.append((3, key, _("Bound in the same turn"), False))
+    for _rank, key, reason, sure in sorted(found, key=lambda one: (one[0], not one[3])):
+        theme = known.get(key)
+        if theme and theme.uses and is_bindable(theme.name):
+            marks = tuple(spans.get(key, ()))
+            yield ThemeSuggestion(label=theme.name, reason=reason, sure=sure, spans=marks)
 
 
 def _theme_votes(group: list[Magnets]) -> Counter[str]:
     return votes(group, lambda other: (theme_key(theme or "") for theme in other.themes))
 
 
-def _spelling(evidence: Evidence, key: str) -> str | None:
-    theme = evidence.knowledge.vocabulary.get(key)
-    return theme.name if theme and theme.uses and is_bindable(theme.name) else None
-
-
-def named(evidence: Evidence) -> Iterator[ThemeSuggestion]:
+def _in_text(evidence: Evidence) -> dict[str, list[Span]]:
     words, known = evidence.words, evidence.knowledge.vocabulary
     spans: dict[str, list[Span]] = {}
     for match in evidence.knowledge.themes.find_all(words):
         first, last = words[match.first], words[match.last]
         # In German, a theme is a noun: "essen" in a sentence is not the theme "Essen".
-        noun = words.english or not words.cased or first.capital or match.first != match.last
-        if noun and (has_content(first.key) or match.first != match.last):
+        noun = words.english or not words.cased or first.capital
+        if match.first != match.last or (noun and has_content(first.key)):
             key = max(match.values, key=lambda key: known[key].uses)
             spans.setdefault(key, []).append((first.start, last.end))
-    if not spans:
-        return
-    support = _theme_votes(evidence.neighbours + evidence.same_turn)
-    for key in sorted(spans, key=lambda key: (-support[key], -known[key].uses))[:FROM_TEXT]:
-        if name := _spelling(evidence, key):
-            reason = (
-                _("“%(words)s” is in the text, and on related memories")
-                if support[key]
-                else _("“%(words)s” is in the text")
-            )
-            alone = not evidence.neighbours and known[key].uses >= ESTABLISHED
-            yield ThemeSuggestion(
-                label=name,
-                reason=reason % {"words": evidence.quote(spans[key][0])},
-                sure=bool(support[key]) or alone,
-                spans=tuple(spans[key]),
-            )
-
-
-def related(evidence: Evidence) -> Iterator[ThemeSuggestion]:
-    total = len(evidence.neighbours)
-    near = _theme_votes(evidence.neighbours).most_common(FROM_NEIGHBOURS)
-    reasons = [(key, on_neighbours(number, total)) for key, number in near]
-    in_turn = _theme_votes(evidence.same_turn).most_common(FROM_TURN)
-    reasons += [(key, _("Bound in the same turn")) for key, _number in in_turn]
-    for key, reason in reasons:
-        if name := _spelling(evidence, key):
-            yield ThemeSuggestion(label=name, reason=reason)
+    return spans

@@ -1,7 +1,9 @@
 """Times: the phrases of the text, each with the timeline entries that it may mean."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import timedelta
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -17,13 +19,13 @@ from memory.butler.suggestions.suggestion import Span, TimeSuggestion
 from timeline import anchors
 from timeline.models import Entry
 from timeline.periods import Period, day_start
-from timeline.types import ANCHOR
+from timeline.types import ANCHOR, YEARLY_TYPES
 
 MOST_PHRASES = 5
 MOST_ENTRIES = 2
 MOST_CANDIDATES = 300
-# Words that many titles have, and that so single out none.
-GENERIC = frozenset(("termin", "termine", "besuch", "treffen", "appointment", "meeting", "visit"))
+NEAR = timedelta(days=60)
+OCCASIONS = re.compile("geburtstag|jahrestag|hochzeitstag|birthday|anniversary", re.IGNORECASE)
 
 
 def said(evidence: Evidence) -> Iterator[TimeSuggestion]:
@@ -44,7 +46,7 @@ def _options(evidence: Evidence, phrase: Phrase) -> Iterator[TimeSuggestion]:
     sure = phrase.sure and evidence.memory.carrier in MEMORY_STORES
     rows = _entries_at(evidence, period)
     entries = [entry for entry in rows if entry.type != ANCHOR]
-    meant = [entry for entry in entries if _is_spoken_of(evidence, entry)]
+    meant = [one for one in entries + _yearly_at(evidence, period) if _shared_words(evidence, one)]
     meant = meant or [entry for entry in entries if period.timed and entry.start == period.start]
     # An appointment within "next week" is a narrower claim than the text makes.
     settles = len(meant) == 1 and (period.first_day == period.last_day or meant[0].period == period)
@@ -80,20 +82,46 @@ def _entries_at(evidence: Evidence, period: Period) -> list[Entry]:
     return [entry for entry in rows[:MOST_CANDIDATES] if entry.period.overlaps(period)]
 
 
-def _is_spoken_of(evidence: Evidence, entry: Entry) -> bool:
-    """Whether the text has a telling word of the title, alone or within a compound."""
-    telling = [
-        word.key
-        for word in Words(entry.title).all
-        if len(word.key) > 2 and word.key not in GENERIC and vocabulary.has_content(word.key)
+def _yearly_at(evidence: Evidence, period: Period) -> list[Entry]:
+    """Birthdays and anniversaries that fall on the day, if the text speaks of one."""
+    if period.first_day != period.last_day or not OCCASIONS.search(evidence.text):
+        return []
+    rows = Entry.objects.of(evidence.access).filter(type__in=YEARLY_TYPES, active=True)
+    rows = rows.filter(start__month=period.start.month, start__year__lt=period.start.year)
+    return [entry for entry in rows if entry.period.in_year(period.start.year).overlaps(period)]
+
+
+def titled(evidence: Evidence) -> Iterator[TimeSuggestion]:
+    """A text without a date may still speak of an entry: "vor der Zahnreinigung"."""
+    if evidence.phrases:
+        return
+    written = evidence.memory.written_at
+    rows = Entry.objects.of(evidence.access).filter(active=True).exclude(type=ANCHOR)
+    rows = rows.filter(start__range=(written - NEAR, written + NEAR)).order_by("start")
+    # A name alone would tie each memory of Anna to each meeting with her.
+    names = {mention.span for mention in evidence.mentions if mention.doubt is None}
+    found = [
+        (entry, spans)
+        for entry in rows[:MOST_CANDIDATES]
+        if set(spans := _shared_words(evidence, entry)) - names
     ]
-    spoken = {word.key for word in evidence.words.all if vocabulary.has_content(word.key)} - GENERIC
-    return any(_alike(one, other) for one in telling for other in spoken)
+    found.sort(key=lambda one: (-len(one[1]), abs(one[0].start - written)))
+    for entry, spans in found[:MOST_ENTRIES]:
+        reason = _("“%(words)s” fits this entry of the timeline")
+        yield for_entry(entry, reason % {"words": evidence.quote(*spans)}, spans=spans)
+
+
+def _shared_words(evidence: Evidence, entry: Entry) -> tuple[Span, ...]:
+    """Where the text has a telling word of the title, alone or within a compound."""
+    title = [word.key for word in Words(entry.title).all if vocabulary.is_telling(word.key)]
+    return tuple(
+        span for key, span in evidence.telling.items() if any(_alike(key, own) for own in title)
+    )
 
 
 def _alike(one: str, other: str) -> bool:
-    short, long = sorted((one, other), key=len)
-    return long in (short, f"{short}s") or (len(short) >= 5 and short in long)
+    short, long = (one, other) if len(one) <= len(other) else (other, one)
+    return short in long and (len(short) >= 5 or long.removeprefix(short) in ("", "s"))
 
 
 def for_entry(

@@ -2,6 +2,7 @@
 // order behind it. Only the curator's own key changes the card, so none can land on an unseen one.
 (() => {
   const AHEAD = 5;
+  const PAUSE_MS = 400;
   let deck;
   let sending = Promise.resolve();
   let unsent = 0;
@@ -109,7 +110,7 @@
       card.querySelector("[data-unsaved]").hidden = true;
       if (decision !== "confirm" || butlerCard.binds(card) || values.has("rejected")) {
         const given = { slot, card };
-        slot.isSent = true;
+        slot.isSent = this.hasAnswered = true;
         this.answered.push(given);
         this.send(async () => {
           const { failure, undo } = await this.post(card.dataset.answer, values);
@@ -151,6 +152,15 @@
       return result;
     }
 
+    // Keys typed before a card has arrived are dropped, and so are those that run on from them:
+    // otherwise the rest of a name meant for a picker would be taken as commands.
+    isTypedBlind({ key, timeStamp }) {
+      if (key.length > 1 && key !== "Enter") return false;
+      const isBlind = !this.part("loading").hidden || timeStamp < this.deafUntil;
+      if (isBlind) this.deafUntil = timeStamp + PAUSE_MS;
+      return isBlind;
+    }
+
     act(name) {
       if (name === "undo") this.undo();
       else if (name === "back") this.back();
@@ -189,8 +199,9 @@
     if (document.querySelector("dialog[open]") || target.closest(".options")) return;
     if (target.matches("textarea, select, input:not([type=checkbox])")) return;
     if (key === "Enter" && target.matches("a, button, summary")) return;
+    if (deck.isTypedBlind(event)) return event.preventDefault();
     const digit = digitOf(event);
-    const move = { ArrowLeft: "back", ArrowRight: "skip", u: deck.answered.length > 0 && "undo" }[key];
+    const move = { ArrowLeft: "back", ArrowRight: "skip", u: deck.hasAnswered && "undo" }[key];
     // A key that is held down must not run through the deck.
     const isHeld = event.repeat && (digit || move || deck.root.querySelector(`[data-key="${CSS.escape(key)}"]`));
     if (!(isHeld || digit || move)) return;
