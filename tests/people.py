@@ -68,5 +68,7 @@ class Tab:
     def _note(self, message):
         # The browser and htmx log each refusal, which the page shows to the curator as it should.
         expected = ("Failed to load resource", "Response Status Error Code 4")
+        # A picker that closes calls off its request, and htmx logs that too.
+        expected += ("htmx:sendAbort", "htmx:afterRequest")
         if message.type == "error" and not message.text.startswith(expected):
             self.errors.append(message.text)

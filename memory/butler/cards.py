@@ -23,6 +23,7 @@ from memory.butler.suggestions.suggestion import Suggestion
 from memory.stores.declared import PROPERTIES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
+from timeline.carrier import TIMELINE
 from timeline.periods import day_label
 
 DIGITS = 9
@@ -110,6 +111,8 @@ def _about(
     access: Access, memory: Memory, decision: Decision | None, queue: Queue
 ) -> Iterable[str]:
     yield store_label(memory)
+    if memory.carrier is TIMELINE and memory.anchor:
+        yield memory.anchor.period.label
     if memory.carrier is PROPERTIES:
         owner = PROPERTIES.rows(access).filter(pk=memory.id).values_list("object__name", flat=True)
         yield from (name[:80] for name in owner)

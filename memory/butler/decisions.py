@@ -16,6 +16,7 @@ from memory.stores.declared import SHORT_TERM
 from memory.stores.models import Node
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
+from novaberg_admin.database import fetch
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Caption, Key, Table, register
@@ -82,10 +83,12 @@ def edit(
     revise: Callable[[Key, Values], Values],
 ) -> None:
     """A blank decision says nothing, so making one needs no entry in the journal."""
-    pair = {"user_id": draft.access.user_id, "character_id": draft.access.character_id}
-    identities = {memory.identity for memory in memories}
-    blanks = [Decision(identity=identity, **pair) for identity in identities]
-    Decision.objects.bulk_create(blanks, batch_size=2000, ignore_conflicts=True)
+    identities = [memory.identity for memory in memories]
+    fetch(
+        f"""INSERT INTO {Decision._meta.db_table} (user_id, character_id, identity)
+        SELECT %s, %s, unnest(%s::text[]) ON CONFLICT DO NOTHING""",
+        [draft.access.user_id, draft.access.character_id, identities],
+    )
     rows = Decision.objects.of(draft.access).filter(identity__in=identities)
     draft.edit(DECISIONS, list(rows.values_list("pk", flat=True)), fields, revise)
 

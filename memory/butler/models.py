@@ -13,12 +13,12 @@ class Decision(PairRow):
 
     identity = models.TextField()
     """The memory's, which outlasts its promotion to a node."""
-    left_entity = models.BooleanField(_("needs no entity"), default=False)
-    left_time = models.BooleanField(_("needs no time"), default=False)
-    left_theme = models.BooleanField(_("needs no theme"), default=False)
+    left_entity = models.BooleanField(_("needs no entity"), db_default=False)
+    left_time = models.BooleanField(_("needs no time"), db_default=False)
+    left_theme = models.BooleanField(_("needs no theme"), db_default=False)
     later_until = models.DateTimeField(_("put off until"), null=True)
-    card_only = models.BooleanField(_("kept out of “accept all”"), default=False)
-    rejected = ArrayField(models.TextField(), verbose_name=_("rejected suggestions"), default=list)
+    card_only = models.BooleanField(_("kept out of “accept all”"), db_default=False)
+    rejected = ArrayField(models.TextField(), verbose_name=_("rejected suggestions"), db_default=[])
     """Digests, so that no word of a short-term entry outlives it here."""
 
     class Meta:

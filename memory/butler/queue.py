@@ -79,7 +79,8 @@ class Queue:
             in_leg = leg is None or (carrier is SHORT_TERM) == (leg == SOON)
             if not in_leg or not self._draws_on(carrier):
                 return None
-            return decided if self.aside else f"NOT {decided}"
+            # "IS" keeps this from becoming a join, which is quadratic while statistics are stale.
+            return f"{decided} IS {self.aside}"
 
         pair = {"user": self.access.user_id, "character": self.access.character_id}
         return Selection(self.access, replace(self.filters, missing=self.axes), waiting, pair)

@@ -177,5 +177,6 @@ def test_accept_all_and_putting_back_by_mouse(deck, tab):
     page.get_by_role("button", name="Leave loose").click(), saved(page)
     page.get_by_role("link", name="Set aside").click()
     page.locator(".row > input").check()
+    assert Axe().run(page).violations_count == 0
     page.get_by_role("button", name="Put back").click()
     expect(page.get_by_text("Nothing has been set aside here.")).to_be_visible()

@@ -10,7 +10,7 @@ from memory.butler.names.words import Words
 NAMES = [
     *("Anna", "Hans", "Jürgen Müller", "Müller", "Essen", "Mark", "Mai", "Will", "Andrea"),
     *("Englischer Garten", "Berlin", "Berlin Marathon", "Dr. Weiß", "C++", "Tandoor", "Café Größl"),
-    *("Lena Vogt", "Lena Brandt", "Tom", "tom"),
+    *("Lena Vogt", "Lena Brandt", "Leine", "Tom", "tom"),
 ]
 KNOWN = KnownNames((name, index) for index, name in enumerate(NAMES))
 
@@ -41,6 +41,8 @@ def found(text):
         ("Das Essen im Mai kostete eine Mark.", ["Essen?", "Mai?", "Mark?"]),
         ("Mark wohnt in Essen.", ["Mark?", "Essen?"]),
         ("Sie waren im Tandoor.", ["Tandoor?"]),
+        ("Leine und Napf sind neu.", ["Leine?"]),
+        ("Anna Sommer ruft an.", ["Anna?"]),
         ("Tom ruft an.", ["Tom?", "tom?"]),
         ("Lena ruft an.", ["Lena Vogt?", "Lena Brandt?"]),
         ("Lena Vogt ruft an.", ["Lena Vogt"]),

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from memory.butler.phrases import find_phrases, lexicon
-from tests.butler.phrase_cases import cases, expected, first_suggestion
+from tests.butler.cases import cases, expected, first_suggestion
 
 WEDNESDAY = datetime.fromisoformat("2026-05-20T19:00+02:00")
 GERMAN_MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"

@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
 from memory.butler.models import Decision
+from novaberg_admin.database import fetch
 from tests import novaberg as nb
 from tests.people import signed_in
 
@@ -116,6 +117,16 @@ def test_a_refused_decision_changes_nothing(curator):
     assert decide(signed_in("viewer", "meister/nova:viewer"), "leave", own).status_code == 403
     assert curator.api("get", "queue/", {"cursor": "soon.x"}).status_code == 400
     assert not Decision.objects.exists()
+
+
+def test_decisions_are_never_joined_however_stale_the_statistics(curator):
+    decide(curator, "leave", f"lzg:{nb.node().pk}")
+    with CaptureQueriesContext(connection) as captured:
+        queue(curator)
+    statement = [query["sql"] for query in captured if "butler_decision" in query["sql"]][-1]
+    plan = "\n".join(line for (line,) in fetch(f"EXPLAIN {statement}"))
+    assert "butler_decision" in plan
+    assert "Anti Join" not in plan
 
 
 def test_the_list_takes_the_same_queries_for_any_length(curator):

@@ -5,6 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
+from memory.butler.names.dictionary import is_everyday
 from memory.butler.names.index import Index, Match
 from memory.butler.names.words import WORD, Words, key_of
 from memory.butler.phrases.lexicon import THE_USER
@@ -14,8 +15,8 @@ MAX_NAMESAKES = 5
 
 class Doubt(Enum):
     SHARED = auto()  # the name fits several entities
-    COMMON = auto()  # it is also an everyday word
-    ARTICLE = auto()  # it is used like one here: "im Tandoor", "der Garten"
+    COMMON = auto()  # it is well known as an everyday word
+    NOUN = auto()  # it may be one, by its article or by the dictionary
     SIMILAR = auto()  # the text has another form or a longer name: "Berliner", "Anna-Lena"
     PART = auto()  # the text has only a part of the name
 
@@ -92,12 +93,12 @@ def _doubt(words: Words, match: Match[int]) -> Doubt | None:
     hyphenated = "-" in (following.gap, words[match.first].gap)
     if match.ending not in ("", "s") or other_name or hyphenated or _in_longer_name(words, match):
         return Doubt.SIMILAR
-    if single and words.before(match.first).key in vocabulary.DETERMINERS:
-        # In ", die Anna mag" the word is a pronoun, and "der Hans" is just colloquial.
-        return (
-            None if word.key.removesuffix(match.ending) in vocabulary.FIRST_NAMES else Doubt.ARTICLE
-        )
-    return None
+    # Before a first name, "die" is a pronoun or just colloquial.
+    if not single or word.key.removesuffix(match.ending) in vocabulary.FIRST_NAMES:
+        return None
+    has_article = words.before(match.first).key in vocabulary.DETERMINERS
+    name = word.text[: len(word.text) - len(match.ending)]
+    return Doubt.NOUN if has_article or is_everyday(name, words.english) else None
 
 
 def _in_longer_name(words: Words, match: Match[int]) -> bool:
@@ -112,6 +113,5 @@ def _in_longer_name(words: Words, match: Match[int]) -> bool:
     # German capitalises every noun, but only one phrase can stand before the verb.
     genitive = words[match.last].key.endswith(("s", "x", "z")) and not words.english
     opening = words.opens_sentence(match.first) and not genitive
-    return following.key in vocabulary.SURNAMES or (
-        (words.english or opening) and not vocabulary.is_common(following.key)
-    )
+    in_english = words.english and not vocabulary.is_common(following.key)
+    return following.key in vocabulary.SURNAMES or in_english or (opening and not words.english)

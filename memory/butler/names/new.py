@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
+from memory.butler.names.dictionary import is_everyday
 from memory.butler.names.words import Words
 from memory.butler.phrases.lexicon import MEASURES
 
@@ -70,12 +71,12 @@ def _kind(words: Words, index: int) -> str | None:
         return "sonstiges"
     if words.english:
         return None if words.opens_sentence(index) else "ort" if lead == "in" else "sonstiges"
+    if lead not in PLACE_LEADS + PERSON_LEADS or is_everyday(word.text, english=False):
+        return None
     if lead in PLACE_LEADS:
         return None if re.search("(?:ung|heit|keit|tion|isch)(?:en)?$", word.key) else "ort"
     # After "mit", a plural in the dative is far more common than a name in -n.
-    return (
-        "sonstiges" if lead in PERSON_LEADS and not word.key.endswith(("en", "rn", "ln")) else None
-    )
+    return None if word.key.endswith(("en", "rn", "ln")) else "sonstiges"
 
 
 def _extends(words: Words, first: int, index: int) -> bool:

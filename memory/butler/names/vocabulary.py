@@ -1,6 +1,6 @@
 """Word lists for telling names from everyday words. All are folded.
 
-A dictionary would not do: it knows "Anna" as well as "Essen", and takes 110 MB.
+The everyday words listed here are those that are most often names as well. `dictionary` has more.
 """
 
 from importlib.resources import files

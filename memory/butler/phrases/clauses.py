@@ -81,7 +81,7 @@ def clauses_of(tokens: list[Token], *, english: bool) -> list[Clause]:
         groups: list[list[Token]] = [[]]
         seen_verb = False
         for part in _parts(sentence):
-            verb = has_verb(part)
+            verb = has_verb(part) or any(token.key in ("dass", "that") for token in part[:1])
             if verb and seen_verb:
                 groups.append([])
             groups[-1].extend(part)

@@ -51,6 +51,12 @@ def _counts(hit: Hit) -> bool:
     return hit.after in MORNING | LATER or hit.after == "in"
 
 
+@rule(r"(?:um )?kurz (?:vor|nach) (?P<hour>[0-9]{1,2})(?: (?P<mark>uhr))?")
+def shortly(hit: Hit) -> Clock | None:
+    starts = _starts(hit, hit.number("hour"), 0, hit["mark"])
+    return Clock(starts, weak=True) if hit.ends_phrase else None
+
+
 @rule(r"(?<=um )(?P<hour>[0-9]{1,2})(?= am)")
 def before_german_am(hit: Hit) -> Clock:
     return Clock(_starts(hit, hit.number("hour"), 0, ""), weak=True)

@@ -14,15 +14,16 @@ GERMAN_PRESENT |= words("""
     mag wuerde koennte muesste weiss fahren fliegen gehen kommen treffen fahre fliege gehe komme
 """)
 STRONG_PAST = re.compile(r"""
-    (?:an|auf|aus|ab|ein|mit|vor|zu|um|zurueck|teil|statt|be|ver|er|ent|unter|ueber)?
+    (?:an|auf|aus|ab|ein|mit|vor|zu|um|zurueck|teil|statt|be|ge|ver|er|ent|unter|ueber)?
     (?:war|wurde|ging|kam|fuhr|flog|sah|gab|nahm|fand|stand|lief|blieb|schrieb|sprach|traf|ass|trank
       |las|sass|lag|fiel|hielt|liess|rief|schlief|trug|zog|gann|wann|lor|starb|half|bat|bot|brach
       |sang|schwamm|stieg|schloss|fing|hing|schien|warf|litt|ritt|schnitt|noss|gass|schied|lud|tat
       |trat|wuchs|wusch|schlug|sprang|riss|hiess|schah|warb|stritt|fror|sank|stahl|goss
       |wog|schob|hob|bog|roch|kroch|floh|wies|rieb|trieb|schrie|schwieg|griff|biss|strich|band|klang
-      |zwang|galt|mass|frass|grub|schuf|riet|briet|schmolz|floss|schoss|empfahl|schwand|gelang)
+      |zwang|galt|mass|frass|grub|schuf|riet|briet|schmolz|floss|schoss|empfahl|schwand)
     (?:e?n|st)?
 """, re.VERBOSE)  # fmt: skip
+NO_STRONG_PAST = words("beschlossen verloren wann")
 WEAK_PAST = re.compile(r"[a-z]{2,}(?:[^aeiou]|[td]e|[fg]ne|eu|au)ten?")
 NO_PAST = re.compile(r"""
     .*(?:sten?|moechten?|koennten?|muessten?|duerften?|sollten?|haetten?|arbeiten?|ichten?|warten?
@@ -32,7 +33,7 @@ NO_PAST = re.compile(r"""
 """, re.VERBOSE)  # fmt: skip
 PAST_AFTER_ALL = words("""
     musste mussten wusste wussten reiste reisten passte verpasste loeste machten brachten dachten
-    verbrachten lachten gehoerte erhielt
+    verbrachten lachten gehoerte erhielt gelang
 """)
 PARTICIPLE = re.compile(r"""
     [a-z]*ge[a-z]{2,}(?:t|en)|[a-z]+iert|getan
@@ -54,7 +55,8 @@ NO_GERMAN_VERB = words("""
 LOOKING_BACK = [
     {verb, word}
     for verb, complements in {
-        "erinnert": "sich", "erzaehlt": "von vom", "berichtet": "von vom", "schwaermt": "von vom"
+        "erinnert": "sich", "sollte": "eigentlich",
+        "erzaehlt": "von vom", "berichtet": "von vom", "schwaermt": "von vom"
     }.items()
     for word in complements.split()
 ]  # fmt: skip
@@ -66,7 +68,9 @@ ENGLISH_PAST = words("""
     brought thought told said ran flew drove rode ate drank slept woke wrote spoke broke fell felt
     began became won lost paid sent spent sold built caught taught sang swam sat stood held kept
     heard knew grew threw wore forgot chose drew led hid stole sank fought been born gone done
-    taken seen quit remembers recalls
+    taken seen quit shook tore bit blew froze hung rang rose shot dug fed lent lit meant
+    slid stuck struck swept understood withdrew dealt crept burnt learnt dreamt spilt overslept
+    remembers recalls
 """)
 UNCHANGED_IN_PAST = words("hurt read put cut set hit cost let shut split burst")
 ENGLISH_PRESENT = words("""
@@ -134,7 +138,7 @@ def _is_preterite(token: Token, following: Token) -> bool:
     if not token.word.islower() or not token.symbol.islower():
         return False
     if key in PAST_AFTER_ALL or STRONG_PAST.fullmatch(key):
-        return key not in ("verlassen", "lassen", "vergessen", "beschlossen", "verloren", "gann")
+        return key not in NO_STRONG_PAST and not (key.startswith("ge") and key.endswith("en"))
     if not WEAK_PAST.fullmatch(key) or NO_PAST.fullmatch(key):
         return False
     # Before a noun, "-ten" is mostly an adjective's ending, and at the close an infinitive's.

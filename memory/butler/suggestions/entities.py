@@ -60,11 +60,11 @@ def _verdict(evidence: Evidence, mention: Mention, entity: Entity) -> tuple[str,
     match mention.doubt:
         case None:
             return _("“%(words)s” is in the text") % values, True
-        case Doubt.COMMON | Doubt.ARTICLE if entity.pk in entity_votes(evidence.same_turn):
+        case Doubt.COMMON | Doubt.NOUN if entity.pk in entity_votes(evidence.same_turn):
             return _("“%(words)s” is in the text, and bound in the same turn") % values, True
-        case Doubt.ARTICLE if entity.pk in entity_votes(evidence.neighbours):
+        case Doubt.NOUN if entity.pk in entity_votes(evidence.neighbours):
             return _("“%(words)s” is in the text, and bound on similar memories") % values, True
-        case Doubt.COMMON | Doubt.ARTICLE:
+        case Doubt.COMMON | Doubt.NOUN:
             return _("“%(words)s” is in the text, but may be an ordinary word") % values, False
         case Doubt.PART:
             return _("“%(words)s” is a part of this name") % values, False
