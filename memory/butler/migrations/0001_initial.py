@@ -5,30 +5,54 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
-    dependencies = [
-    ]
+    dependencies = []
 
     operations = [
         migrations.CreateModel(
-            name='Decision',
+            name="Decision",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('user_id', models.TextField()),
-                ('character_id', models.TextField()),
-                ('identity', models.TextField()),
-                ('left_entity', models.BooleanField(db_default=False, verbose_name='needs no entity')),
-                ('left_time', models.BooleanField(db_default=False, verbose_name='needs no time')),
-                ('left_theme', models.BooleanField(db_default=False, verbose_name='needs no theme')),
-                ('later_until', models.DateTimeField(null=True, verbose_name='put off until')),
-                ('card_only', models.BooleanField(db_default=False, verbose_name='kept out of “accept all”')),
-                ('rejected', django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), db_default=[], size=None, verbose_name='rejected suggestions')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("user_id", models.TextField()),
+                ("character_id", models.TextField()),
+                ("identity", models.TextField()),
+                (
+                    "left_entity",
+                    models.BooleanField(db_default=False, verbose_name="needs no entity"),
+                ),
+                ("left_time", models.BooleanField(db_default=False, verbose_name="needs no time")),
+                (
+                    "left_theme",
+                    models.BooleanField(db_default=False, verbose_name="needs no theme"),
+                ),
+                ("later_until", models.DateTimeField(null=True, verbose_name="put off until")),
+                (
+                    "card_only",
+                    models.BooleanField(db_default=False, verbose_name="kept out of “accept all”"),
+                ),
+                (
+                    "rejected",
+                    django.contrib.postgres.fields.ArrayField(
+                        base_field=models.TextField(),
+                        db_default=[],
+                        size=None,
+                        verbose_name="rejected suggestions",
+                    ),
+                ),
             ],
             options={
-                'default_permissions': (),
-                'constraints': [models.UniqueConstraint(fields=('user_id', 'character_id', 'identity'), name='decision_of_memory')],
+                "default_permissions": (),
+                "constraints": [
+                    models.UniqueConstraint(
+                        fields=("user_id", "character_id", "identity"), name="decision_of_memory"
+                    )
+                ],
             },
         ),
     ]
