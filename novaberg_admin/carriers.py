@@ -8,15 +8,14 @@ from functools import lru_cache
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
-from django.core.exceptions import EmptyResultSet
-from django.db import connection, models
+from django.db import models
 from django.db.models import ExpressionWrapper, F, Func, Q, Value
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast, Concat
 
 from novaberg_admin import probe
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import fetch
+from novaberg_admin.database import fetch, literal_sql
 from novaberg_admin.journal.tables import Caption, Key, Table, tables
 from novaberg_admin.scope import ScopedQuerySet
 
@@ -167,12 +166,8 @@ def anchored(access: Access, entry_ids: Collection[int]) -> Counter[tuple[int, b
 def _view(carrier: Carrier, user_id: str, character_id: str, _schema: probe.Schema) -> str | None:
     columns = carrier.columns()
     rows = carrier.rows(Access.of_operator(user_id, character_id))
-    query = rows.values(**{f"m_{name}": value for name, value in columns.items()}).query
-    try:
-        sql = connection.ops.compose_sql(*query.sql_with_params())  # type: ignore[attr-defined]
-    except EmptyResultSet:
-        return None
-    return f"({sql.replace('%', '%%')}) m({', '.join(columns)})"
+    sql = literal_sql(rows.values(**{f"m_{name}": value for name, value in columns.items()}))
+    return sql and f"({sql}) m({', '.join(columns)})"
 
 
 def _null(sql_type: str) -> RawSQL:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import orjson
+from django.core.exceptions import EmptyResultSet
 from django.db import OperationalError, connection, models
 from django.utils.translation import gettext as _
 from psycopg.errors import DeadlockDetected, LockNotAvailable
@@ -51,6 +52,15 @@ def fetch(sql: str, params: Params = None) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall() if cursor.description else []
+
+
+def literal_sql(rows: "models.QuerySet[Any, Any]") -> str | None:
+    """The query with its values filled in and `%` escaped. None if it can't find anything."""
+    try:
+        sql: str = connection.ops.compose_sql(*rows.query.sql_with_params())  # type: ignore[attr-defined]
+    except EmptyResultSet:
+        return None
+    return sql.replace("%", "%%")
 
 
 def lock(name: str, shared: bool = False) -> None:

@@ -1,33 +1,22 @@
 """The one scope: every read of private rows starts with `Model.objects.of(access)`."""
 
+from collections.abc import Collection, Hashable
 from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from django.db import models
 
+from novaberg_admin import probe
+from novaberg_admin.database import fetch, literal_sql
+
 if TYPE_CHECKING:
     from novaberg_admin.access.grants import Access
 
 Row = TypeVar("Row", bound="Scoped")
-
-
-class AnyOf(models.Lookup[Any]):
-    """Like `in`, with the values as one array: Django compiles each value of an `in` by itself."""
-
-    prepare_rhs = False
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        column, params = self.process_lhs(compiler, connection)
-        return f"{column} = ANY(%s)", [*params, self.rhs]
+_compiled: dict[Hashable, str | None] = {}
 
 
 class ScopedQuerySet(models.QuerySet[Row]):
-    def in_bulk(self, id_list: Any = None, *, field_name: str = "pk") -> dict[Any, Row]:
-        if id_list is None or field_name != "pk":
-            return super().in_bulk(id_list, field_name=field_name)
-        ids = list(id_list)
-        return {row.pk: row for row in self.filter(AnyOf(models.F("pk"), ids))} if ids else {}
-
     def of(self, access: "Access") -> Self:
         """The rows of the granted pair."""
         rows = self.of_user(access.user_id)
@@ -54,6 +43,22 @@ class ScopedManager(models.Manager[Row]):
 
     def of_user(self, user_id: str) -> ScopedQuerySet[Row]:
         return self.get_queryset().of_user(user_id)
+
+    def by_id(self, access: "Access", ids: Collection[int], *names: str) -> dict[int, Row]:
+        """Like `of(access).only(*names).in_bulk(ids)`, without compiling that for each list."""
+        names = tuple(name for name in self.model.fields() if name in ("id", *names))
+        if not ids:
+            return {}
+        slot = (self.model, names, access.key, probe.schema())
+        if slot not in _compiled:
+            _compiled[slot] = literal_sql(self.of(access).values(*names))
+        sql = _compiled[slot] and f"SELECT * FROM ({_compiled[slot]}) own WHERE id = ANY(%s)"
+        rows = (
+            [self.model.from_db(self.db, names, row) for row in fetch(sql, [list(ids)])]
+            if sql
+            else []
+        )
+        return {row.pk: row for row in rows}
 
 
 class Scoped(models.Model):

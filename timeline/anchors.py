@@ -25,10 +25,11 @@ def resolve(access: Access, wanted: Collection[Pointer]) -> dict[Pointer, Entry]
     """The entries meant. One that is missing, or belongs to another pair, is left out."""
     if not wanted:
         return {}
-    rows = Entry.objects.of(access).only("start", "end", "precision", "type", "title", "active")
-    entries = rows.in_bulk({entry_id for entry_id, _follows in wanted})
+    shown = ("start", "end", "precision", "type", "title", "active")
+    entries = Entry.objects.by_id(access, {entry_id for entry_id, _follows in wanted}, *shown)
     moved = {} if all(entry.active for entry in entries.values()) else moves(access)
-    entries |= rows.in_bulk({moved[old] for old in entries if old in moved} - entries.keys())
+    later = {moved[old] for old in entries if old in moved} - entries.keys()
+    entries |= Entry.objects.by_id(access, later, *shown)
     meant = {(old, follows): moved.get(old, old) if follows else old for old, follows in wanted}
     return {pointer: entries[new] for pointer, new in meant.items() if new in entries}
 

@@ -69,7 +69,7 @@ def _applied(access: Access, filters: Filters) -> Iterator[tuple[Any, str, dict[
     def without(name: str, value: object) -> dict[str, Any]:
         return {name: tuple(other for other in getattr(filters, name) if other != value)}
 
-    names = Entity.objects.of(access).only("name").in_bulk(filters.entity)
+    names = Entity.objects.by_id(access, filters.entity, "name")
     for pk in filters.entity:
         yield names.get(pk, _("Unknown entity")), Axis.ENTITY, without("entity", pk)
     for theme in filters.theme:

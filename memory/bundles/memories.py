@@ -83,7 +83,7 @@ COLUMNS = ", ".join(column.name for column in fields(Memory) if column.init)
 def with_magnets(access: Access, memories: Sequence[Memory]) -> Sequence[Memory]:
     """Look up the entities and anchors of all the memories at once."""
     ids = {entity_id for memory in memories for entity_id in memory.entity_ids}
-    entities = Entity.objects.of(access).only("name", "type", "active").in_bulk(ids)
+    entities = Entity.objects.by_id(access, ids, "name", "type", "active")
     timed = [(m, (m.anchor_id, m.carrier.follows_moves)) for m in memories if m.anchor_id]
     entries = anchors.resolve(access, {pointer for _memory, pointer in timed})
     for memory in memories:

@@ -34,9 +34,7 @@ SIDE_ROWS = 5
 @pair_page
 def memories(request: HttpRequest, access: Access) -> HttpResponse:
     filters, cursor, limit = read_list(request.GET)
-    entity = (
-        Entity.objects.of(access).filter(pk=filters.entity[0]).first() if filters.entity else None
-    )
+    entity = _entity(access, filters.entity[0]) if filters.entity else None
     return _bundle(request, access, filters, entity, cursor, limit)
 
 
@@ -44,7 +42,7 @@ def memories(request: HttpRequest, access: Access) -> HttpResponse:
 @pair_page
 def entity(request: HttpRequest, access: Access, id: int) -> HttpResponse:
     filters, cursor, limit = read_list(request.GET)
-    if (found := Entity.objects.of(access).filter(pk=id).first()) is None:
+    if (found := _entity(access, id)) is None:
         raise Missing(_("This user has no entity %(id)d.") % {"id": id})
     others = [pk for pk in filters.entity if pk != id]
     return _bundle(request, access, replace(filters, entity=(id, *others)), found, cursor, limit)
@@ -110,6 +108,10 @@ def entity_world(request: HttpRequest, access: Access, id: int) -> HttpResponse:
                 (label, list(zip(rows(access, page.memories), page.memories, strict=True)), more)
             )
     return render(request, "bundles/entity.html#world", {"panels": panels})
+
+
+def _entity(access: Access, pk: int) -> Entity | None:
+    return Entity.objects.by_id(access, [pk], "name", "type", "summary", "active").get(pk)
 
 
 def _bundle(

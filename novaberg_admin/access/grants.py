@@ -51,6 +51,8 @@ class Access:
 
     @property
     def can_write_shared(self) -> bool:
+        if self._curates(EVERY_CHARACTER):
+            return self.can_write
         characters = {self.character_id} | characters_of(self.user_id)
         return self.can_write and all(map(self._curates, characters))
 
