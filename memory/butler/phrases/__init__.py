@@ -1,14 +1,14 @@
 """Finds the time phrases of a German or English text, and resolves them against its writing.
 
-`lexicon` turns words into symbols; `dates`, `relative`, `feasts`, `clock` and `idioms` match
-pieces in them; `combine` joins the pieces; and `resolve` lets the tense pick an occurrence.
+`lexicon` turns words into symbols, the grammars match pieces in them, `combine` joins the pieces,
+and `resolve` lets the tense pick an occurrence.
 """
 
 from contextlib import suppress
 from datetime import datetime
 from typing import NamedTuple
 
-from memory.butler.phrases import clock, dates, feasts, idioms, relative
+from memory.butler.phrases import clock, dates, distances, feasts, figures, idioms, relative
 from memory.butler.phrases.combine import combined
 from memory.butler.phrases.pieces import Piece, pieces_of
 from memory.butler.phrases.reading import Reading
@@ -16,7 +16,8 @@ from memory.butler.phrases.resolve import resolved
 from novaberg_admin.errors import Invalid
 from timeline.periods import Period, local
 
-GRAMMARS = (idioms.grammar, feasts.grammar, clock.grammar, dates.grammar, relative.grammar)
+# Of two matches of the same length, the earlier grammar's wins.
+GRAMMARS = [part.grammar for part in (idioms, feasts, clock, figures, dates, relative, distances)]
 
 
 class Phrase(NamedTuple):

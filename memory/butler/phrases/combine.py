@@ -100,7 +100,7 @@ def _narrow_adjacent(reading: Reading, left: Piece, right: Piece) -> When | None
 
 
 def _narrow_in_clause(reading: Reading, left: Piece, right: Piece) -> When | None:
-    """ "Nächste Woche hat Anna am Dienstag frei"."""
+    """As in "Nächste Woche hat Anna am Dienstag frei"."""
     a, b = left.meaning, right.meaning
     if isinstance(a, When) and isinstance(b, When) and _in_one_clause(reading, left, right):
         return _within(b, a)
@@ -148,7 +148,7 @@ def _on_weekday(when: When, weekday: When) -> When:
 
 
 def _moved(today: date, when: When, count: int, unit: Unit) -> When | None:
-    """ "Heute in einer Woche", "Freitag vor zwei Wochen"."""
+    """As in "Heute in einer Woche", "Freitag vor zwei Wochen"."""
     bases = when.around(today)
     if _is_weekday(when):
         week = containing(today, Unit.WEEK)
