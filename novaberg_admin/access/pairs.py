@@ -46,5 +46,5 @@ def _walk(model: type[Scoped]) -> str | None:
 
 
 def _starts_with_pair(index: Index) -> bool:
-    names = index.fields or [getattr(part, "name", None) for part in index.expressions]
+    names = index.fields or [getattr(part, "name", "") for part in index.expressions]
     return names[:2] == ["user_id", "character_id"]
