@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from memory.bundles.rows import rows
@@ -16,7 +16,7 @@ from memory.stores.refs import MOST_REFS
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.entries import labelled
 from novaberg_admin.web.inputs import PAGE_SIZE
-from novaberg_admin.web.pages import announce, go_to, pair_page
+from novaberg_admin.web.pages import announce, pair_page
 
 SAMPLE = 5
 
@@ -38,7 +38,7 @@ def health(request: HttpRequest, access: Access) -> HttpResponse:
 def findings(request: HttpRequest, access: Access, check: str) -> HttpResponse:
     chosen = check_named(check)
     if chosen.page:
-        return go_to(request, access.url(chosen.page))
+        return redirect(access.url(chosen.page))
     found = in_order(open_findings(access, chosen))
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     context = {

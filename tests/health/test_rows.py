@@ -53,6 +53,7 @@ def test_anchors_lose_their_date_and_false_theme(curator):
 def test_a_name_that_returns_is_merged_again_and_counted_once(curator, nova):
     anna, former = novaberg.entity("Anna"), novaberg.entity("Anna M.")
     assert counts(curator) == {"duplicate-entities": 1}
+    assert curator.page("health/duplicate-entities/")["Location"] == nova.url("duplicates")
     merge_entities(nova, anna.pk, [former.pk])
     assert counts(curator) == {}
     node = novaberg.node(entity_ids=[novaberg.entity("anna m.").pk])

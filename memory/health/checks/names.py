@@ -67,6 +67,7 @@ DUPLICATES = Check(
     title=_("Likely duplicate entities"),
     explanation=_("They split a bundle, and with two of one name Novaberg binds neither."),
     find=_duplicates,
+    page="duplicates",
 )
 RETURNED = Check(
     name="returned-aliases",
