@@ -53,4 +53,6 @@ class ShortTermCarrier(Carrier, OutsideTable):
 
     def heirs(self, draft: Draft, keys: Collection[Key]) -> dict[Key, tuple[Table, Key]]:
         nodes = Node.objects.of_user(draft.access.user_id).filter(source_key__in=keys)
+        # A twin that was there before took nothing over: the change reached it, or had no need to.
+        nodes = nodes.filter(promoted_at__gte=draft.reverts.at) if draft.reverts else nodes
         return {key: (tables["lzg"], pk) for key, pk in nodes.values_list("source_key", "pk")}

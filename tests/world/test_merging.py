@@ -134,3 +134,10 @@ def test_the_target_inherits_aliases_and_what_it_lacks(nova):
     merged = Entity.objects.get(pk=target.pk)
     assert (merged.type, merged.summary) == ("person", "Die Schwester")
     assert other_names(nova, [target]) == {target.pk: ["Ännchen", "Anni"]}
+
+
+def test_undo_spares_a_twin_that_never_had_the_link(nova, anna, other):
+    entry = nb.short_term(entitaet_ids=other.pk)
+    node = nb.node(source_key=entry.key, entity_ids=[anna.pk])
+    undo(nova, merge_entities(nova, anna.pk, [other.pk]).change_id)
+    assert (entry["entitaet_ids"], nb.fresh(node).entity_ids) == (str(other.pk), [anna.pk])
