@@ -24,10 +24,11 @@ from timeline.periods import day_start
 Condition = Callable[[Carrier], str | None]
 """SQL over the columns of `Carrier.columns`, as `m`. None leaves the store out."""
 
+# In the form for which the planner has statistics, and that the optional indexes have.
 LACKS: dict[str, str] = {
-    Axis.ENTITY: "coalesce(cardinality(entity_ids), 0) = 0",
+    Axis.ENTITY: "(entity_ids = '{}' OR entity_ids IS NULL)",
     Axis.TIME: "anchor_id IS NULL",
-    Axis.THEME: "coalesce(cardinality(themes), 0) = 0",
+    Axis.THEME: "(themes = '{}' OR themes IS NULL)",
 }
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)

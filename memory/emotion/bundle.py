@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from memory.bundles.filters import Filters
 from memory.bundles.links import bundle_url
-from memory.bundles.selection import Selection
+from memory.bundles.selection import NEWEST, Selection
 from memory.emotion import periods
 from memory.emotion.charts import sectors
 from memory.emotion.charts.chart import Chart, answer
@@ -52,12 +52,12 @@ def _count(access: Access, filters: Filters) -> tuple[tuple[date, date] | None, 
         return "btrim(emotion) <> ''" if carrier.model.has("emotion") else None
 
     selection = Selection(access, filters, also=felt)
-    if not (rows := selection.rows("written_at, emotion")):
+    orders = NEWEST._replace(descending=False), NEWEST
+    ends = [memory for order in orders for memory in selection.page(None, 1, order).memories]
+    if not ends:
         return None, []
-    [ends] = fetch(f"SELECT min(written_at), max(written_at) FROM ({rows}) m", selection.params)
-    if not ends[0]:
-        return None, []
-    first, last = (local(moment).date() for moment in ends)
+    first, last = (local(memory.written_at).date() for memory in (ends[0], ends[-1]))
+    rows = selection.rows("written_at, emotion")
     counted = fetch(
         "SELECT date_trunc(%(unit)s, written_at AT TIME ZONE %(zone)s)::date, emotion, count(*)"
         f" FROM ({rows}) m GROUP BY 1, 2",

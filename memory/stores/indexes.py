@@ -1,6 +1,6 @@
 """Optional indexes for large stores. None of them can change a result, so none is on vectors."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.postgres.indexes import GinIndex
 from django.db import connection
@@ -15,6 +15,17 @@ from timeline.models import Entry
 PREFIX = "novaberg_admin_x_"
 HELPFUL_FROM_NODES = 20_000
 PAIR = ("user_id", "character_id")
+LOOSE = (
+    (Q(entity_ids=[]) | Q(entity_ids=None)) & (Q(themes=[]) | Q(themes=None)) & Q(anchor_id=None)
+)
+SEARCHED: dict[type[Scoped], list[str]] = {
+    Node: ["text"],
+    ShortTermEntry: ["text"],
+    Entry: ["title", "details"],
+    Knowledge: ["topic", "summary"],
+    File: ["name", "summary"],
+    Entity: ["name"],
+}
 
 
 class Wanted(NamedTuple):
@@ -22,44 +33,32 @@ class Wanted(NamedTuple):
     definition: Index
 
 
-def _newest(model: type[Scoped], *scope: str, condition: Q | None = None) -> Wanted:
-    fields = [*filter(model.has, scope), "written_at", "id"]
-    name = f"{PREFIX}{model._meta.model_name}_newest"
-    return Wanted(model, Index(fields=fields, name=name, condition=condition))
-
-
-def _words(model: type[Scoped], *fields: str) -> Wanted:
-    name = f"{PREFIX}{model._meta.model_name}_words"
-    return Wanted(
-        model, GinIndex(fields=fields, name=name, opclasses=["gin_trgm_ops"] * len(fields))
-    )
-
-
-def _entities(model: type[Scoped]) -> Wanted:
-    name = f"{PREFIX}{model._meta.model_name}_entities"
-    return Wanted(model, GinIndex(fields=["entity_ids"], name=name))
-
-
 def wanted() -> list[Wanted]:
     """Those whose tables this Novaberg has."""
+    newest = (*PAIR, "written_at", "id")
     indexes = [
-        _newest(Node, *PAIR),
-        _newest(Entry, *PAIR),
-        _newest(Knowledge, *PAIR),
-        _newest(File, "folder_id"),
-        _newest(LogRow, *PAIR, condition=Q(kind=LogRow.TURN)),
-        *map(_entities, (Entry, Knowledge, File)),
+        *(_index(Index, model, "newest", *newest) for model in (Node, Entry, Knowledge)),
+        _index(Index, File, "newest", "folder_id", "written_at", "id"),
+        _index(Index, LogRow, "newest", *newest, condition=Q(kind=LogRow.TURN)),
+        _index(Index, Node, "loose", *newest, condition=LOOSE),
+        _index(Index, ShortTermEntry, "loose", *PAIR, "expires_at", "id", condition=LOOSE),
+        _index(Index, ShortTermEntry, "turn", "turn_id"),
+        *(_index(GinIndex, model, "entities", "entity_ids") for model in (Entry, Knowledge, File)),
     ]
     if has_trigrams():
         indexes += [
-            _words(Node, "text"),
-            _words(ShortTermEntry, "text"),
-            _words(Entry, "title", "details"),
-            _words(Knowledge, "topic", "summary"),
-            _words(File, "name", "summary"),
-            _words(Entity, "name"),
+            _index(GinIndex, model, "words", *fields, opclasses=["gin_trgm_ops"] * len(fields))
+            for model, fields in SEARCHED.items()
         ]
     return [each for each in indexes if each.model.installed()]
+
+
+def _index(
+    kind: type[Index], model: type[Scoped], purpose: str, *fields: str, **options: Any
+) -> Wanted:
+    name = f"{PREFIX}{model._meta.model_name}_{purpose}"
+    present = [field for field in fields if field != "character_id" or model.has(field)]
+    return Wanted(model, kind(fields=present, name=name, **options))
 
 
 def has_trigrams() -> bool:

@@ -20,6 +20,10 @@ FIXED = {
     "what fades next": ("emotions/fading/", None),
     "emotions, API": (f"{API}emotions/?source=log", None),
     "overview": ("", 150),
+    "likely duplicate entities": ("entities/duplicates/", None),
+    "near-duplicate themes": ("themes/clusters/", None),
+    "facts": ("facts/", None),
+    "objects": ("objects/", None),
     "overview: shares bound": ("overview/bound/", 150),
     "overview: findings": ("overview/findings/", 150),
 }
@@ -55,6 +59,7 @@ def _bundles(curator):
         yield Case(f"facets: {name}, after a change", facets, p95=150, before=curator.change)
     yield Case("search: entities and themes", lambda: page("hits/", q=typed(names)))
     yield Case("an entity's facts and objects", partial(page, f"entities/{entity}/world/"))
+    yield Case("an entity's graph", partial(page, f"entities/{entity}/graph/"))
     for index in ("entities", "themes", "time"):
         yield Case(f"index of {index}", partial(page, f"{index}/"))
     yield Case("a memory's page", lambda: page(f"memories/{curator.some_node()}/"))
@@ -101,6 +106,12 @@ def _writes(curator):
     yield from undone(curator, "a binding", lambda: bind([curator.some_node()]), 80)
     refs = [f"lzg:{pk}" for pk in curator.nodes[-BULK:]]
     yield from undone(curator, "binding up to 10,000", partial(bind, refs), 3000)
+    theme = next(name for name, uses in curator.counts.themes.most_common() if uses <= BULK)
+    merge = partial(curator.post, "themes/merge/", sources=[theme], target="Probe")
+    yield from undone(curator, "merging a theme of up to 10,000", merge, 3000)
+    source = next(pk for pk, uses in curator.counts.entities.most_common() if uses <= BULK)
+    merge = partial(curator.post, f"entities/{entity}/merge/", sources=[source])
+    yield from undone(curator, "merging the commonest entity", merge, 3000)
 
 
 def undone(curator, name, write, p95):

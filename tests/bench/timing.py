@@ -12,8 +12,8 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.bench.report import Figure
 
-PATIENCE_SECONDS = 3
-FEWEST_ROUNDS = 5
+PATIENCE_SECONDS = 2
+FEWEST_ROUNDS = 3
 QUICK_BASELINE_MS = 25
 
 
@@ -63,8 +63,8 @@ def measure(case, size, options):
         file=sys.stderr,
     )
     if options.profile:
-        for query in sorted(queries, key=lambda query: -float(query["time"]))[:3]:
-            print(f"    {query['time']} s  {' '.join(query['sql'].split())}", file=sys.stderr)
+        for query in sorted(queries, key=lambda query: -float(query["time"]))[:2]:
+            print(f"    {query['time']} s  {' '.join(query['sql'].split())[:400]}", file=sys.stderr)
     return figure
 
 
