@@ -1,4 +1,5 @@
 from datetime import UTC, date, datetime, timedelta
+from itertools import islice
 from typing import Any
 
 from django.urls import path
@@ -104,12 +105,8 @@ def _logged(
     start = log.first_place(log.rows(access).filter(pk=cursor)) if cursor else log.Place(since, 0)
     if not start:
         raise Invalid(_("This cursor isn't one of ours."), field="cursor")
-    turns: list[Turn] = []
-    for turn in log.walk(access, role, start, texts=False):
-        if log.place_of(turn).at > until or len(turns) == limit:
-            break
-        turns.append(turn)
-    return log.lead_in(access, role, turns[0], configured()) if turns else [], turns
+    turns = list(islice(log.walk(access, role, start, until=until, texts=False), limit))
+    return log.lead_in(access, role, turns[0], configured().longest_window) if turns else [], turns
 
 
 def _turn(step: Step) -> dict[str, Any]:

@@ -1,19 +1,19 @@
 """The emotions of a bundle's memories."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from datetime import date
+from typing import NamedTuple
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from memory.bundles.filters import Filters
 from memory.bundles.links import bundle_url
-from memory.bundles.selection import NEWEST, Selection
+from memory.bundles.selection import NEWEST, Order, Selection
 from memory.emotion import periods
 from memory.emotion.charts import sectors
-from memory.emotion.charts.chart import Chart, answer
+from memory.emotion.charts.chart import answer
 from memory.emotion.emotions import NEUTRAL, Sector, named
 from memory.emotion.turns import Flaw, Reason, commonest
 from novaberg_admin.access.grants import Access
@@ -21,10 +21,15 @@ from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import fetch
 from novaberg_admin.web.pages import pair_page
-from timeline.periods import local
+from timeline.periods import day_start, local
 
-Counted = list[tuple[date, str, int]]
-"""The start of a period, an emotion as stored, and the number of memories."""
+OLDEST = Order("written_at", descending=False)
+
+
+class Counted(NamedTuple):
+    span: tuple[date, date]
+    rows: list[tuple[int, str, int]]
+    """The number of a bucket from 1, an emotion as stored, and how many memories have it."""
 
 
 @require_safe
@@ -32,51 +37,39 @@ Counted = list[tuple[date, str, int]]
 def emotions(request: HttpRequest, access: Access) -> HttpResponse:
     filters = Filters.read(request.GET)
     key = ("bundle emotions", access.key, filters)
-    span, counted = remember(access.user_id, key, lambda: _count(access, filters))
-    emotions = {name: named(name) for name in {name for _start, name, _number in counted}}
-    by_period: dict[date, Counter[Sector | None]] = {}
+    if not (counted := remember(access.user_id, key, lambda: _count(access, filters))):
+        return answer(request, "emotion/bundle.html", [])
+    known = {name: named(name) for name in {name for _place, name, _number in counted.rows}}
+    by_place: dict[int, Counter[Sector | None]] = defaultdict(Counter)
+    totals: Counter[Sector] = Counter()
     flaws: Counter[Flaw] = Counter()
-    for start, name, number in counted:
-        emotion = emotions[name]
-        sector = None if emotion is NEUTRAL else emotion.sector
-        by_period.setdefault(start, Counter())[sector] += number
+    for place, name, number in counted.rows:
+        if (emotion := known[name]) is NEUTRAL:
+            by_place[place][None] += number
+            continue
+        by_place[place][emotion.sector] += number
+        totals[emotion.sector] += number
         if emotion.is_unknown:
             flaws[Flaw(Reason.UNKNOWN_EMOTION, emotion.name)] += number
-    has_feelings = any(emotion is not NEUTRAL for emotion in emotions.values())
-    charts = _charts(access, filters, span, by_period) if span and has_feelings else []
-    return answer(request, "emotion/bundle.html", charts, flaws=commonest(flaws))
-
-
-def _count(access: Access, filters: Filters) -> tuple[tuple[date, date] | None, Counted]:
-    def felt(carrier: Carrier) -> str | None:
-        return "btrim(emotion) <> ''" if carrier.model.has("emotion") else None
-
-    selection = Selection(access, filters, also=felt)
-    orders = NEWEST._replace(descending=False), NEWEST
-    ends = [memory for order in orders for memory in selection.page(None, 1, order).memories]
-    if not ends:
-        return None, []
-    first, last = (local(memory.written_at).date() for memory in (ends[0], ends[-1]))
-    rows = selection.rows("written_at, emotion")
-    counted = fetch(
-        "SELECT date_trunc(%(unit)s, written_at AT TIME ZONE %(zone)s)::date, emotion, count(*)"
-        f" FROM ({rows}) m GROUP BY 1, 2",
-        selection.params | {"unit": periods.unit_for(first, last), "zone": settings.TIME_ZONE},
-    )
-    return (first, last), counted
-
-
-def _charts(
-    access: Access,
-    filters: Filters,
-    span: tuple[date, date],
-    by_period: dict[date, Counter[Sector | None]],
-) -> list[Chart]:
     bars = []
-    totals: Counter[Sector] = Counter()
-    for start, bucket in periods.buckets(*span).items():
-        counts = by_period.get(start, Counter())
+    for place, bucket in enumerate(periods.buckets(*counted.span), start=1):
         url = bundle_url(access, filters, written_from=bucket.first, written_to=bucket.last)
-        bars.append((bucket, {sector: (number, url) for sector, number in counts.items()}))
-        totals.update({sector: number for sector, number in counts.items() if sector is not None})
-    return [sectors.over_time(_("Memories by emotion, over time"), bars), sectors.wheel(totals)]
+        bars.append((bucket, {sector: (n, url) for sector, n in by_place[place].items()}))
+    charts = [sectors.over_time(_("Memories by emotion, over time"), bars), sectors.wheel(totals)]
+    return answer(request, "emotion/bundle.html", charts if totals else [], flaws=commonest(flaws))
+
+
+def _count(access: Access, filters: Filters) -> Counted | None:
+    selection = Selection(access, filters, also=_has_emotion)
+    ends = [m for order in (OLDEST, NEWEST) for m in selection.page(None, 1, order).memories]
+    if not ends:
+        return None
+    span = local(ends[0].written_at).date(), local(ends[-1].written_at).date()
+    starts = [day_start(bucket.first) for bucket in periods.buckets(*span)]
+    rows = selection.rows("width_bucket(written_at, %(starts)s::timestamptz[]) place, emotion")
+    sql = f"SELECT place, emotion, count(*) FROM ({rows}) m GROUP BY 1, 2"
+    return Counted(span, fetch(sql, selection.params | {"starts": starts}))
+
+
+def _has_emotion(carrier: Carrier) -> str | None:
+    return "emotion <> ''" if carrier.model.has("emotion") else None

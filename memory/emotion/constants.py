@@ -27,6 +27,10 @@ class Constants:
     node_rate: float = _setting("LZG_KNOTEN_DECAY_RATE", 0.0015, 0, 10)
     node_floor: float = _setting("LZG_KNOTEN_MIN_GEWICHT", 0.1, 0, 1000)
 
+    @property
+    def longest_window(self) -> int:
+        return max(self.weight_turns, self.direction_turns, self.style_turns)
+
     @classmethod
     def read(cls, environment: Mapping[str, str]) -> Self:
         given: dict[str, Any] = {}

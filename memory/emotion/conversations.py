@@ -72,7 +72,9 @@ def past(access: Access, role: str, row_id: int | None, day: date | None) -> Con
         role,
         LOG,
         turns,
-        earlier=log.lead_in(access, role, turns[0], configured()) if starts_midway else [],
+        earlier=log.lead_in(access, role, turns[0], configured().longest_window)
+        if starts_midway
+        else [],
         around=place.id,
         previous=previous.key if previous else None,
         following=following.key if following else None,

@@ -1,30 +1,34 @@
-"""All of a role's past turns, tallied by day.
+"""A role's past turns, tallied by day.
 
-The log only grows, so each process reads it once and then adds the new rows. It starts again if
-the rows that it has read are no longer the same in number.
+Unpacking years of the log takes seconds. So it is cut into blocks, and a block's tallies are kept
+for as long as it holds the same rows.
 """
 
-import threading
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.db.models import Count, Sum
+from django.conf import settings
+from django.db.models import Count, DateTimeField, Func, Sum, Value
 from django.utils.timezone import get_default_timezone
 
 from memory.emotion import log
 from memory.emotion.constants import configured
 from memory.emotion.direction import TURNING_POINTS, Direction, direction
 from memory.emotion.emotions import NEUTRAL, Feeling, Sector
-from memory.emotion.turns import PAUSE, Flaw, Turn
+from memory.emotion.models import TalliedBlock
+from memory.emotion.turns import Flaw, Reason
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
+from timeline.periods import DAY
+
+BLOCK = timedelta(days=30)
+ORIGIN = datetime(2000, 1, 1, tzinfo=UTC)
 
 Kind = Sector | Direction | None
-"""What is tallied: turns of a sector, turning points, and as None the neutral turns."""
+"""What is tallied: the turns of a sector, turning points, and as None the neutral turns."""
+_KINDS: dict[object, Kind] = {kind: kind for kind in [*Sector, *Direction, None]}
 
 
 class Tally(NamedTuple):
@@ -37,80 +41,93 @@ class Tally(NamedTuple):
 Tallies = dict[Kind, Tally]
 
 
-def add(tallies: Tallies, kind: Kind, tally: Tally) -> None:
-    if other := tallies.get(kind):
-        strongest = other if other.arousal > tally.arousal else tally
-        tally = Tally(other.number + tally.number, strongest.arousal, strongest.key)
-    tallies[kind] = tally
-
-
-@dataclass
-class _Reading:
-    days: dict[date, Tallies] = field(default_factory=lambda: defaultdict(dict))
-    flaws: dict[date, Counter[Flaw]] = field(default_factory=lambda: defaultdict(Counter))
-    last: log.Place | None = None
-    rows: int = 0
-    id_sum: int = 0
-    window: list[Feeling] = field(default_factory=list)
-    heading: Direction = Direction.PLATEAU
-
-    def absorb(self, turns: Iterable[Turn]) -> None:
-        zone, kept = get_default_timezone(), configured().direction_turns
-        for turn in turns:
-            place, (feeling, _style, flaws) = log.place_of(turn), turn.record
-            if self.last and place.at - self.last.at > PAUSE:
-                self.window = []
-            self.last, self.rows, self.id_sum = place, self.rows + 1, self.id_sum + place.id
-            day = place.at.astimezone(zone).date()
-            if flaws:
-                self.flaws[day].update(flaws)
-            tallies = self.days[day]
-            if feeling:
-                tally, emotion = Tally(1, feeling.arousal, turn.key), feeling.emotion
-                add(tallies, None if emotion is NEUTRAL else emotion.sector, tally)
-                self.window = [*self.window, feeling][-kept:]
-                before, self.heading = self.heading, direction(self.window)
-                if self.heading is not before and self.heading in TURNING_POINTS:
-                    add(tallies, self.heading, tally)
-
-    def is_intact(self, access: Access) -> bool:
-        if not self.last:
-            return True
-        read = log.rows(access).filter(self.last.next.before)
-        return read.aggregate(n=Count("*"), ids=Sum("pk")) == {"n": self.rows, "ids": self.id_sum}
-
-
 class Course(NamedTuple):
-    days: dict[date, Tallies]
-    """Oldest first."""
-    flaws: dict[date, Counter[Flaw]]
+    days: list[tuple[date, Tallies]]
+    """Oldest first. A day on the edge of two blocks comes twice."""
+    flaws: list[tuple[date, Flaw, int]]
 
 
-class _Reader:
-    def __init__(self) -> None:
-        self.reading, self.guard = _Reading(), threading.Lock()
-
-    def course(self, access: Access, role: str) -> Course:
-        with self.guard:
-            if not self.reading.is_intact(access):
-                self.reading = _Reading()
-            reading = self.reading
-            if reading.days:
-                # Only the last day can still change, and other threads may be showing it.
-                day = next(reversed(reading.days))
-                reading.days[day] = reading.days[day].copy()
-                reading.flaws[day] = reading.flaws[day].copy()
-            start = reading.last.next if reading.last else None
-            reading.absorb(log.walk(access, role, start, texts=False))
-            return Course(dict(reading.days), dict(reading.flaws))
+def course(access: Access, role: str, first: date, last: date) -> Course:
+    key = ("log blocks", access.character_id)
+    blocks = [
+        _block(access.user_id, access.character_id, role, start, rows)
+        for start, rows in remember(access.user_id, key, lambda: _blocks(access))
+        if first <= (start + BLOCK + DAY).date() and (start - DAY).date() <= last
+    ]
+    return Course(
+        [each for block in blocks for each in block.days if first <= each[0] <= last],
+        [each for block in blocks for each in block.flaws if first <= each[0] <= last],
+    )
 
 
-@lru_cache(maxsize=16)
-def _reader(user_id: str, character_id: str, role: str) -> _Reader:
-    return _Reader()
+def merged(parts: list[Tallies]) -> Tallies:
+    by_kind: dict[Kind, list[Tally]] = defaultdict(list)
+    for tallies in parts:
+        for kind, tally in tallies.items():
+            by_kind[kind].append(tally)
+    return {kind: _summed(found) for kind, found in by_kind.items()}
 
 
-def course(access: Access, role: str) -> Course:
-    reader = _reader(access.user_id, access.character_id, role)
-    key = ("emotion course", access.character_id, role)
-    return remember(access.user_id, key, lambda: reader.course(access, role))
+def _summed(tallies: list[Tally]) -> Tally:
+    numbers, arousals, keys = zip(*tallies, strict=True)
+    return Tally(sum(numbers), *max(zip(arousals, keys, strict=True)))
+
+
+def _blocks(access: Access) -> list[tuple[datetime, str]]:
+    """Each block's start, and a fingerprint of its rows. The log's rows are never edited."""
+    start = Func(
+        Value(BLOCK), "written_at", Value(ORIGIN), function="date_bin", output_field=DateTimeField()
+    )
+    blocks = log.rows(access).values(start=start).annotate(rows=Count("*"), ids=Sum("pk"))
+    return [(b["start"], f"{b['rows']} {b['ids']}") for b in blocks.order_by("start")]
+
+
+@lru_cache(maxsize=512)
+def _block(user_id: str, character_id: str, role: str, start: datetime, rows: str) -> Course:
+    which = {"user_id": user_id, "character_id": character_id, "role": role, "start": start}
+    source = f"{rows} {configured().direction_turns} {settings.TIME_ZONE}"
+    if not (block := TalliedBlock.objects.filter(source=source, **which).first()):
+        block = TalliedBlock(source=source, **which)
+        _count(Access.of_operator(user_id, character_id), block)
+        TalliedBlock.objects.bulk_create(
+            [block],
+            update_conflicts=True,
+            unique_fields=list(which),
+            update_fields=["source", "tallies", "flaws"],
+        )
+    return Course(
+        [
+            (date.fromordinal(day), {_KINDS[kind]: Tally(*tally) for kind, tally in tallies})
+            for day, tallies in block.tallies
+        ],
+        [(date.fromordinal(d), Flaw(Reason(why), name), n) for d, why, name, n in block.flaws],
+    )
+
+
+def _count(access: Access, block: TalliedBlock) -> None:
+    zone, size, role = get_default_timezone(), configured().direction_turns, block.role
+    until = block.start + BLOCK - timedelta.resolution
+    turns = list(log.walk(access, role, log.Place(block.start, 0), until=until, texts=False))
+    earlier = log.lead_in(access, role, turns[0], size + 1) if turns else []
+    felt: list[Feeling] = [turn.record.feeling for turn in earlier if turn.record.feeling]
+    heading = direction(felt[-size:])
+    days: dict[int, dict[Kind, list[Tally]]] = defaultdict(lambda: defaultdict(list))
+    flaws: Counter[tuple[int, Flaw]] = Counter()
+    for turn in turns:
+        day = log.place_of(turn).at.astimezone(zone).toordinal()
+        for flaw in turn.record.flaws:
+            flaws[day, flaw] += 1
+        if turn.opens:
+            felt = []
+        if feeling := turn.record.feeling:
+            tally, emotion = Tally(1, feeling.arousal, turn.key), feeling.emotion
+            days[day][None if emotion is NEUTRAL else emotion.sector].append(tally)
+            felt.append(feeling)
+            before, heading = heading, direction(felt[-size:])
+            if heading is not before and heading in TURNING_POINTS:
+                days[day][heading].append(tally)
+    block.tallies = [
+        (day, [(kind, _summed(tallies)) for kind, tallies in kinds.items()])
+        for day, kinds in days.items()
+    ]
+    block.flaws = [(day, *flaw, number) for (day, flaw), number in flaws.items()]

@@ -25,7 +25,7 @@ class Direction(TextChoices):
 
 TURNING_POINTS = (Direction.CRASH, Direction.SPIRAL, Direction.RECOVERY)
 
-_GROUPS = {
+GROUPS = {
     **dict.fromkeys(Sector, NEGATIVE),
     **dict.fromkeys([Sector.JOY, Sector.CONFIDENCE, Sector.CURIOSITY], POSITIVE),
     **dict.fromkeys([Sector.SURPRISE, Sector.NONE], LEVEL),
@@ -57,7 +57,7 @@ def direction(window: Sequence[Feeling]) -> Direction:
 
 def _majority(part: Sequence[Feeling]) -> int:
     """Of at most three turns, only the first two can outvote the last."""
-    groups = [_GROUPS[feeling.emotion.sector] for feeling in part]
+    groups = [GROUPS[feeling.emotion.sector] for feeling in part]
     return groups[0] if len(groups) == 3 and groups[0] == groups[1] else groups[-1]
 
 
@@ -67,4 +67,4 @@ def _intensifies(older: Sequence[Feeling], newer: Sequence[Feeling], group: int)
     if before and after:
         return round(sum(after) / len(after) - sum(before) / len(before), 3) >= RISE
     known = {feeling.emotion.name for feeling in older}
-    return any(_GROUPS[f.emotion.sector] == group and f.emotion.name not in known for f in newer)
+    return any(GROUPS[f.emotion.sector] == group and f.emotion.name not in known for f in newer)

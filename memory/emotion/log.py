@@ -11,7 +11,6 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT, KeyTransform
 from django.db.models.functions import Cast, Left
 
-from memory.emotion.constants import Constants
 from memory.emotion.emotions import NEUTRAL
 from memory.emotion.turns import CHARACTER, MALFORMED, PAUSE, USER, Record, Turn, record
 from memory.stores.models import LogRow
@@ -57,10 +56,18 @@ def place_of(turn: Turn) -> Place:
 
 
 def walk(
-    access: Access, role: str, start: Place | None, *, back: bool = False, texts: bool = True
+    access: Access,
+    role: str,
+    start: Place | None,
+    *,
+    back: bool = False,
+    until: datetime | None = None,
+    texts: bool = True,
 ) -> Iterator[Turn]:
     """The turns from `start` on, or those before it. `opens` follows the way of the walk."""
     ordered = rows(access).reverse() if back else rows(access)
+    if until:
+        ordered = ordered.filter(written_at__lte=until)
     columns = (
         Cast(KeyTransform(FELT[role], "content"), TextField()),
         KT("content__herkunft") if role == USER else Value(""),
@@ -82,9 +89,8 @@ def walk(
         start, size = last if back else last.next, min(size * 3, LARGEST_BATCH)
 
 
-def lead_in(access: Access, role: str, first: Turn, constants: Constants) -> list[Turn]:
-    """The turns before `first` that still weigh on it, oldest first."""
-    wanted = max(constants.weight_turns, constants.direction_turns, constants.style_turns)
+def lead_in(access: Access, role: str, first: Turn, wanted: int) -> list[Turn]:
+    """What came before `first` in its conversation, until `wanted` turns had a feeling."""
     taken = []
     for turn in islice(walk(access, role, place_of(first).next, back=True), 1, None):
         if turn.opens or not wanted:

@@ -1,6 +1,6 @@
 """Cutting a range of days into few enough bars to draw."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from django.utils.formats import date_format
@@ -8,7 +8,7 @@ from django.utils.formats import date_format
 from memory.bundles.links import range_label
 from timeline.periods import DAY, add_months, day_label
 
-LONGEST_DAYS = {"day": 100, "week": 750, "month": 3800}
+MOST_DAYS, MOST_DAYS_BY_WEEK, MOST_DAYS_BY_MONTH = 100, 750, 3800
 
 
 class Bucket(NamedTuple):
@@ -18,34 +18,19 @@ class Bucket(NamedTuple):
     tick: str
 
 
-def unit_for(first: date, last: date) -> str:
-    """By PostgreSQL's name for it."""
-    days = (last - first).days
-    return next((unit for unit, longest in LONGEST_DAYS.items() if days <= longest), "year")
-
-
-def start_of(day: date, unit: str) -> date:
-    match unit:
-        case "week":
-            return day - timedelta(days=day.weekday())
-        case "month":
-            return day.replace(day=1)
-        case "year":
-            return day.replace(month=1, day=1)
-    return day
-
-
-def buckets(first: date, last: date) -> dict[date, Bucket]:
-    """By the start of their unit. The outer two are cut to the range."""
-    unit, found = unit_for(first, last), {}
-    start = start_of(first, unit)
+def buckets(first: date, last: date) -> list[Bucket]:
+    """Days, weeks, months or years. The outer two are cut to the range."""
+    span, found, start = (last - first).days, [], first
     while start <= last:
-        if unit in ("day", "week"):
-            following, tick = start + DAY * (7 if unit == "week" else 1), day_label(start)
+        if span <= MOST_DAYS:
+            following, tick = start + DAY, day_label(start)
+        elif span <= MOST_DAYS_BY_WEEK:
+            following, tick = start + DAY * (7 - start.weekday()), day_label(start)
+        elif span <= MOST_DAYS_BY_MONTH:
+            following, tick = add_months(start.replace(day=1), 1), date_format(start, "M Y")
         else:
-            following = add_months(start, 12 if unit == "year" else 1)
-            tick = date_format(start, "Y" if unit == "year" else "M Y")
-        days = max(start, first), min(following - DAY, last)
-        found[start] = Bucket(*days, range_label(*days), tick)
+            following, tick = date(start.year + 1, 1, 1), str(start.year)
+        end = min(following - DAY, last)
+        found.append(Bucket(start, end, range_label(start, end), tick))
         start = following
     return found

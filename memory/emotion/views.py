@@ -1,8 +1,10 @@
 """The pages about conversations: one replayed, all of them over time, and what if."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import islice
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -11,12 +13,12 @@ from django.views.decorators.http import require_safe
 
 from memory.bundles import turns as spoken
 from memory.bundles.rows import rows
-from memory.emotion import conversations, live, periods
+from memory.emotion import conversations, live, log, periods
 from memory.emotion.charts import history, sectors, what_if
 from memory.emotion.charts.chart import Chart, answer
 from memory.emotion.constants import configured
 from memory.emotion.conversations import Conversation
-from memory.emotion.course import Course, Tallies, add, course
+from memory.emotion.course import Tallies, course, merged
 from memory.emotion.direction import TURNING_POINTS
 from memory.emotion.inputs import ConversationInput, LongViewInput, WhatIfInput
 from memory.emotion.replay import Step
@@ -25,6 +27,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.inputs import valid, without_blanks
 from novaberg_admin.web.pages import pair_page
+from timeline.periods import local
 
 TURNING_POINTS_LISTED = 12
 
@@ -70,30 +73,28 @@ def try_constants(request: HttpRequest, access: Access) -> HttpResponse:
 def long_view(request: HttpRequest, access: Access) -> HttpResponse:
     asked = valid(LongViewInput, without_blanks(request.GET))
     role = asked["role"]
-    whole = course(access, role)
-    first, last = _range(asked, whole)
-    days = {day: tallies for day, tallies in whole.days.items() if first <= day <= last and tallies}
+    latest = log.first_place(log.rows(access).reverse())
+    days, flawed = course(access, role, *_range(asked, latest))
     flaws: Counter[Flaw] = Counter()
-    for day, found in whole.flaws.items():
-        if first <= day <= last:
-            flaws.update(found)
+    for _day, flaw, number in flawed:
+        flaws[flaw] += number
     base = access.url("emotions", query={"role": role})
-    points = [
+    points = (
         (day, mark, tallies[mark].number, f"{base}&turn={tallies[mark].key}")
-        for day, tallies in reversed(days.items())
+        for day, tallies in reversed(days)
         for mark in TURNING_POINTS
         if mark in tallies
-    ]
+    )
     return answer(
         request,
         "emotion/long_view.html",
         [_over_time(days, base)] if days else [],
         role=role,
         asked=asked,
-        has_turns=bool(whole.days),
+        has_turns=bool(latest),
         ranges=[(28, _("4 weeks")), (91, _("3 months")), (365, _("1 year")), (0, _("All"))],
         flaws=commonest(flaws),
-        points=points[:TURNING_POINTS_LISTED],
+        points=list(islice(points, TURNING_POINTS_LISTED)),
     )
 
 
@@ -133,26 +134,20 @@ def _turn(access: Access, conversation: Conversation, picked: Step) -> dict[str,
     }
 
 
-def _range(asked: dict[str, Any], whole: Course) -> tuple[date, date]:
+def _range(asked: dict[str, Any], latest: log.Place | None) -> tuple[date, date]:
     """Without dates, the days up to the last turn."""
     first, last = asked.get("from", date.min), asked.get("to", date.max)
     if last < first:
         raise Invalid(_("The end lies before the start."), field="to")
-    if asked["days"] and whole.days and not asked.keys() & {"from", "to"}:
-        first = max(whole.days) - timedelta(days=asked["days"] - 1)
+    if asked["days"] and latest and not asked.keys() & {"from", "to"}:
+        first = local(latest.at).date() - timedelta(days=asked["days"] - 1)
     return first, last
 
 
-def _over_time(days: dict[date, Tallies], base: str) -> Chart:
-    span = min(days), max(days)
-    unit, buckets = periods.unit_for(*span), periods.buckets(*span)
-    merged: dict[date, Tallies] = {start: {} for start in buckets}
-    for day, tallies in days.items():
-        sums = merged[periods.start_of(day, unit)]
-        for kind, tally in tallies.items():
-            add(sums, kind, tally)
-    bars = [
-        (buckets[start], {kind: (t.number, f"{base}&turn={t.key}") for kind, t in sums.items()})
-        for start, sums in merged.items()
-    ]
+def _over_time(days: list[tuple[date, Tallies]], base: str) -> Chart:
+    dates, bars = [day for day, _tallies in days], []
+    for bucket in periods.buckets(dates[0], dates[-1]):
+        within = days[bisect_left(dates, bucket.first) : bisect_right(dates, bucket.last)]
+        sums = merged([tallies for _day, tallies in within])
+        bars.append((bucket, {k: (t.number, f"{base}&turn={t.key}") for k, t in sums.items()}))
     return sectors.over_time(_("Each sector’s share of the feelings"), bars, shares=True)

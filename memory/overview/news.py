@@ -3,17 +3,23 @@
 from datetime import datetime, timedelta
 from typing import Any
 
-from django.utils.timezone import now
+from django.utils.timezone import localdate, now
 
 from memory.bundles.filters import Filters
 from memory.bundles.selection import Selection
 from memory.overview.models import Visit
 from novaberg_admin.access.grants import Access
+from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
+from timeline.periods import day_start
 
 AWAY = timedelta(minutes=30)
 """A shorter absence is part of the same visit, so the news outlast a reload or a detour."""
-FIRST_LOOK_BACK = timedelta(days=7)
+
+
+def week_ago() -> datetime:
+    """Where the news of a first visit begin."""
+    return day_start(localdate() - timedelta(days=6))
 
 
 def last_visit(access: Access, account: Any) -> datetime | None:
@@ -33,7 +39,13 @@ def learned(access: Access, since: datetime, filters: Filters) -> Selection:
     return Selection(access, filters, lambda carrier: condition, {"since": since})
 
 
-def by_store(selection: Selection) -> dict[str, int]:
-    rows = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
-    counted = fetch(rows, selection.params) if rows else []
-    return {store: number for store, number in sorted(counted, key=lambda row: -row[1]) if number}
+def by_store(access: Access, since: datetime) -> dict[str, int]:
+    """The largest first."""
+
+    def count() -> dict[str, int]:
+        selection = learned(access, since, Filters())
+        rows = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
+        counted = fetch(rows, selection.params) if rows else []
+        return {store: n for store, n in sorted(counted, key=lambda row: -row[1]) if n}
+
+    return remember(access.user_id, ("news", access.key, since), count)

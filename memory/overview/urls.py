@@ -6,5 +6,6 @@ urlpatterns = [
     path("", views.overview, name="overview"),
     path("news/", views.all_news, name="news"),
     path("overview/bound/", views.bound, name="overview-bound"),
+    path("overview/loose/", views.loose, name="overview-loose"),
     path("overview/findings/", views.findings, name="overview-findings"),
 ]

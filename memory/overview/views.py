@@ -4,7 +4,6 @@ from datetime import datetime
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.timezone import now
 from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
@@ -32,17 +31,16 @@ NAMES = 8
 
 
 class NewsInput(ListInput):
-    since = serializers.DateTimeField(default=lambda: now() - news.FIRST_LOOK_BACK)
+    since = serializers.DateTimeField(default=news.week_ago)
 
 
 @require_safe
 @pair_page
 def overview(request: HttpRequest, access: Access) -> HttpResponse:
     visited = news.last_visit(access, request.user)
-    since = visited or now() - news.FIRST_LOOK_BACK
-    learned = news.learned(access, since, Filters())
-    stores = news.by_store(learned)
-    latest = learned if stores else Selection(access, Filters())
+    since = visited or news.week_ago()
+    stores = news.by_store(access, since)
+    latest = news.learned(access, since, Filters()) if stores else Selection(access, Filters())
     entities = Entity.objects.of(access).filter(active=True, written_at__gt=since)
     reminders, coming = due(access), upcoming(access)
     context = {
@@ -55,9 +53,10 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         ],
         "entities": list(map(Chips(access).entity, entities.order_by("-written_at")[:NAMES])),
         "rows": rows(access, latest.page(None, ROWS).memories),
-        "loose": loose_count(access),
         "due_total": len(reminders),
-        "due": [(group, reminder, reminder.url(access)) for group, reminder in reminders[:ROWS]],
+        "due": [
+            (group, reminder, reminder.url(access)) for group, reminder in reminders[::-1][:ROWS]
+        ],
         "coming_total": len(coming),
         "coming": coming[:ROWS],
         "moods": list(filter(None, (mood.recent(access, role) for role in ROLES))),
@@ -90,6 +89,12 @@ def all_news(request: HttpRequest, access: Access) -> HttpResponse:
 @pair_page
 def bound(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "overview/coverage.html", {"stores": coverage(access)})
+
+
+@require_safe
+@pair_page
+def loose(request: HttpRequest, access: Access) -> HttpResponse:
+    return render(request, "overview/overview.html#number", {"number": loose_count(access)})
 
 
 @require_safe

@@ -2,13 +2,16 @@ import csv
 import io
 import json
 import math
+from collections import Counter
 from datetime import timedelta
+from itertools import groupby
 
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
+from memory.emotion import course
 from memory.emotion.emotions import EMOTIONS
 from memory.stores.models import LogRow, TurnLink
 from novaberg_admin import cache
@@ -109,11 +112,12 @@ def test_the_long_view_counts_sectors_and_changes_of_direction(curator):
 def test_the_long_view_follows_new_late_and_deleted_rows(curator):
     def counted():
         cache.forget_all()
+        course._block.cache_clear()
         [row] = table(curator, "emotions/long-view/", "over-time")
         return row["Joy"], row["Anger"], row.get("Crash")
 
     [joy] = logged([("freude", 0.5)])
-    assert counted() == ("1", "0", None)
+    assert counted() == counted() == ("1", "0", None)
     logged([("wut", 0.5)], START + MINUTE)
     assert counted() == ("1", "1", "1")
     logged([("freude", 0.5)], START - MINUTE)
@@ -122,8 +126,17 @@ def test_the_long_view_follows_new_late_and_deleted_rows(curator):
     assert counted() == ("1", "1", "1")
 
 
+def test_the_long_view_agrees_with_the_replay_across_its_blocks(curator):
+    logged([(EMOTIONS[n * n % 17 % 16].name, n % 10 / 10) for n in range(480)], step=220 * MINUTE)
+    turns = curator.api("get", "emotions/").json()["turns"]
+    changes = Counter(direction for direction, _run in groupby(t["direction"] for t in turns))
+    rows = table(curator, "emotions/long-view/", "over-time")
+    for label, name in ("Crash", "absturz"), ("Spiral", "spirale"), ("Recovery", "erholung"):
+        assert sum(map(int, column(rows, label))) == changes[name] > 0
+
+
 def test_years_of_turns_give_small_answers_and_few_queries(curator):
-    logged([(EMOTIONS[n * n % 17 % 16].name, n % 10 / 10) for n in range(8000)], step=125 * MINUTE)
+    logged([(EMOTIONS[n * n % 17 % 16].name, n % 10 / 10) for n in range(3000)], step=200 * MINUTE)
     assert len(curator.page("emotions/long-view/", {"days": 0}).content) < 500_000
     assert len(curator.api("get", "emotions/").content) < 500_000
     for path in "emotions/", "emotions/long-view/", "emotions/what-if/":

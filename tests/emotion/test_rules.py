@@ -2,6 +2,7 @@ import csv
 import math
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -117,6 +118,5 @@ def test_few_buckets_cover_a_range_exactly(first, data):
     last = first + timedelta(days=data.draw(st.integers(0, 6000)))
     buckets = periods.buckets(first, last)
     assert len(buckets) <= 130
-    assert sum((b.last - b.first).days + 1 for b in buckets.values()) == (last - first).days + 1
-    unit = periods.unit_for(first, last)
-    assert all(periods.start_of(b.last, unit) == start for start, b in buckets.items())
+    assert (buckets[0].first, buckets[-1].last) == (first, last)
+    assert all((b.first - a.last).days == 1 for a, b in pairwise(buckets))

@@ -19,13 +19,15 @@ from memory.emotion.charts.chart import (
     labelled_axis,
     sector_key,
 )
-from memory.emotion.direction import TURNING_POINTS, Direction
+from memory.emotion.direction import GROUPS, TURNING_POINTS, Direction
 from memory.emotion.emotions import CIRCLE, NEUTRAL, Sector
 from memory.emotion.periods import Bucket
 
 Counts = Mapping[Any, tuple[int, str]]
 """By sector, by turning point, and as None for neutral: a number, and where a click leads."""
 
+# The pleasant ones lie together at the bottom, so that their sum can be read off.
+_STACKED = sorted(Sector, key=lambda sector: -GROUPS[sector])
 _MARKS = {
     Direction.CRASH: ("triangle-down", "--danger"),
     Direction.SPIRAL: ("diamond", "--warn"),
@@ -36,11 +38,11 @@ _MARKS = {
 def over_time(title: str, bars: Sequence[tuple[Bucket, Counts]], shares: bool = False) -> Chart:
     """Stacked bars of counts, or of shares. Turning points, if any, are marked above the bars."""
     present = {kind for _bucket, counts in bars for kind in counts}
-    sectors = [sector for sector in Sector if sector or sector in present]
+    sectors = [sector for sector in _STACKED if sector or sector in present]
     marks = list(TURNING_POINTS) if present & set(TURNING_POINTS) else []
     traces = [
         _points(bars, sector)
-        | {"type": "bar", "marker": {"color": colour(sector), "line": {"width": 0}}}
+        | {"type": "bar", "opacity": 0.9, "marker": {"color": colour(sector), "line": {"width": 0}}}
         for sector in sectors
     ]
     layout = {
