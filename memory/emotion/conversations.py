@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from memory.bundles import lookup
@@ -108,7 +107,7 @@ def memories_made(access: Access, turn_id: str) -> list[Memory]:
             elif key == codec.key_of(access.user_id, access.character_id, number):
                 refs.append(f"{SHORT_TERM.name}:{number}")
     for carrier in SHORT_TERM, PROPERTIES:
-        own = carrier.model.objects.of(access).filter(Q(turn_id=turn_id), ~Q(turn_id=""))
+        own = carrier.model.objects.of(access).filter(turn_id=turn_id).exclude(turn_id="")
         refs += [f"{carrier.name}:{pk}" for pk in own.values_list("id", flat=True)[:MOST_MADE]]
     return lookup.memories(access, refs)
 

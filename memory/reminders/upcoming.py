@@ -9,7 +9,7 @@ from django.utils.timezone import localdate
 from memory.stores.declared import NOTES
 from novaberg_admin.access.grants import Access
 from timeline.models import Entry
-from timeline.periods import Period, day_start, local
+from timeline.periods import MONTH_STEPS, Period, day_start, local
 from timeline.types import TYPES, YEARLY_TYPES, is_yearly, type_label
 
 HORIZON = timedelta(days=30)
@@ -32,7 +32,8 @@ def upcoming(access: Access) -> list[Event]:
 
 
 def _entries(access: Access, since: datetime, until: datetime) -> list[Event]:
-    near = Q(start__gt=since - timedelta(days=367)) | Q(end__gte=since)
+    coarse = Q(precision__in=MONTH_STEPS, start__gt=since - timedelta(days=367))
+    near = Q(start__gt=since - timedelta(days=2)) | coarse | Q(end__gte=since)
     yearly = Q(recurring=True) | Q(type__in=YEARLY_TYPES)
     entries = Entry.objects.of(access).filter(
         near | yearly, active=True, type__in=_REMINDING, start__lt=until

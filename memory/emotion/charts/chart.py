@@ -14,14 +14,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.formats import number_format
 from django.utils.http import content_disposition_header
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from memory.bundles.export_formats import csv_table
 from memory.bundles.links import Link
 from memory.emotion.emotions import Sector
 from novaberg_admin.errors import Invalid
-from timeline.periods import day_label, local
+from timeline.periods import Period, Precision, day_label, local
 
 Json = dict[str, Any]
 Cell = str | int | float | date | Link | None
@@ -112,12 +111,12 @@ def hover(*lines: object) -> str:
     return "<br>".join(as_text(text) for text in lines if text)
 
 
-def excerpt(text: str, length: int = HOVER_LINE) -> str:
-    return Truncator(" ".join(text[: 4 * length].split())).chars(length)
+def excerpt(text: str) -> str:
+    return " ".join(text[:HOVER_LINE].split()) + "…" * (len(text) > HOVER_LINE)
 
 
 def moment_label(moment: datetime | None) -> str:
-    return f"{day_label(local(moment))}, {local(moment):%H:%M}" if moment else ""
+    return Period(moment, Precision.MINUTE).label if moment else ""
 
 
 def answer(

@@ -746,6 +746,7 @@ class Migration(migrations.Migration):
                         name="short_term_end",
                     ),
                     models.Index(fields=["anchor_id"], name="short_term_anchor"),
+                    models.Index(fields=["turn_id"], name="short_term_turn"),
                     django.contrib.postgres.indexes.GinIndex(
                         fastupdate=False, fields=["entity_ids"], name="short_term_entities"
                     ),

@@ -42,6 +42,7 @@ class ShortTermEntry(PairRow):
             Index(fields=["user_id", "character_id", "written_at", "id"], name="short_term_new"),
             Index(fields=["user_id", "character_id", "expires_at", "id"], name="short_term_end"),
             Index(fields=["anchor_id"], name="short_term_anchor"),
+            Index(fields=["turn_id"], name="short_term_turn"),
             GinIndex(fields=["entity_ids"], name="short_term_entities", fastupdate=False),
             GinIndex(fields=["themes"], name="short_term_themes", fastupdate=False),
         ]
