@@ -113,10 +113,9 @@ def site(servers):
 
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    names = ["chromium", "chromium-browser", "google-chrome"]
-    found = next(filter(None, map(shutil.which, names)), None)
-    return {**browser_type_launch_args, "args": quiet, "executable_path": found}
+    from tests.processes import chromium
+
+    return browser_type_launch_args | chromium()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import http.cookiejar
 import json
 import os
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -24,6 +25,13 @@ MANAGE = [sys.executable, str(ROOT / "manage.py")]
 def attached():
     """The variables that attach a process to the tests' stores, as to a live Novaberg."""
     return {"POSTGRES_URL": settings.POSTGRES_URL, "REDIS_URL": settings.REDIS_URL}
+
+
+def chromium():
+    """Playwright's launch options: the system's browser, if there is one, and no network."""
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    names = ["chromium", "chromium-browser", "google-chrome"]
+    return {"args": quiet, "executable_path": next(filter(None, map(shutil.which, names)), None)}
 
 
 def command(*arguments, **variables):
