@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
+from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, Axis, Carrier, carriers
-from novaberg_admin.journal.tables import Key, register
+from novaberg_admin.journal.tables import Caption, Key, register
 from timeline.models import Entry
 from timeline.types import ANCHOR
 
@@ -23,6 +24,10 @@ class TimelineCarrier(Carrier):
                 rows = carrier.model.objects.of_user(user_id).filter(anchor_id__in=keys)
                 used.update(rows.values_list("anchor_id", flat=True).distinct())
         return used
+
+    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
+        named = super().captions(access, keys)
+        return {key: Caption(text, access.url("entry", key)) for key, (text, _url) in named.items()}
 
 
 TIMELINE = register(

@@ -1,6 +1,6 @@
 """Periods: when an entry is, how exactly that is known, and how it recurs."""
 
-from calendar import monthrange
+from calendar import isleap, monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta, timezone
@@ -57,6 +57,13 @@ def add_months(day: date, months: int) -> date:
     """A day that the month lacks becomes its last."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
+
+
+def latest_year_with(month: int, day: int, year: int) -> int:
+    """The year itself, unless it lacks 29 February."""
+    while (month, day) == (2, 29) and not isleap(year):
+        year -= 1
+    return year
 
 
 def instant(moment: date, field: str) -> datetime:

@@ -13,7 +13,17 @@ from datetime import date, datetime, timedelta, tzinfo
 from django.utils.translation import gettext
 
 from novaberg_admin.errors import Invalid
-from timeline.periods import DAY, MONTH_STEPS, Period, Precision, add_months, day_label, local
+from timeline.periods import (
+    DAY,
+    MONTH_STEPS,
+    Period,
+    Precision,
+    add_months,
+    day_label,
+    instant,
+    latest_year_with,
+    local,
+)
 from timeline.vocabulary import (
     DAY_UNITS,
     DIRECTIONS,
@@ -72,17 +82,30 @@ class _Point:
         return cls(precision, day.year, day.month, day.day)
 
 
-def read_period(text: str, now: datetime, field: str = "start") -> Period:
-    """A date, time or span, with the precision that the text has."""
+def read_period(text: str, now: datetime, field: str = "start", yearly: bool = False) -> Period:
+    """A date, time or span, with the precision that the text has.
+
+    A `yearly` date without a year is this year's, or for 29 February the last leap year's.
+    """
     today = local(now).date()
     try:
         first, last = _span(text, today)
+        if yearly and first.month and first.year is None:
+            first = replace(first, year=latest_year_with(first.month, first.day, today.year))
         start = _resolve(first, today)
         if last is None:
             return Period.checked(start, first.precision)
         return _between(start, first.precision, last)
     except Invalid as refusal:
         raise Invalid(refusal.message, field=field) from None
+
+
+def read_moment(text: str, now: datetime, field: str) -> datetime:
+    """An ISO time exactly, and any other text as the start of its period."""
+    try:
+        return instant(datetime.fromisoformat(text), field)
+    except ValueError:
+        return read_period(text, now, field).start
 
 
 def read_end(text: str, period: Period, now: datetime, field: str = "end") -> Period:

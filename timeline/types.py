@@ -32,6 +32,25 @@ FLAG_LABELS = {
     "remind": gettext_lazy("Follow-up"),
     "conflict_check": gettext_lazy("Overlap check"),
 }
+_MEANINGS = {
+    "binding": (
+        gettext_lazy("The time is taken."),
+        gettext_lazy("The time stays free."),
+    ),
+    "remind": (
+        gettext_lazy("Novaberg asks about it afterwards."),
+        gettext_lazy("Novaberg doesn't ask about it."),
+    ),
+    "conflict_check": (
+        gettext_lazy("Overlaps with other appointments are warned of."),
+        gettext_lazy("Anything may overlap it."),
+    ),
+}
+
+
+def flag_meanings(flags: Flags) -> list[tuple[StrOrPromise, bool, StrOrPromise]]:
+    """Each flag's label, its value, and what that means."""
+    return [(FLAG_LABELS[n], on, _MEANINGS[n][not on]) for n, on in flags._asdict().items()]
 
 
 @dataclass(frozen=True)

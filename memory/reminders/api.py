@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from django.urls import path
@@ -15,8 +14,8 @@ from memory.reminders.upcoming import upcoming
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
 from novaberg_admin.web.inputs import Input, Paging, valid
-from timeline.periods import instant, local
-from timeline.typed import read_period
+from timeline.periods import local
+from timeline.typed import read_moment
 
 
 class ReminderSerializer(serializers.Serializer[None]):
@@ -75,7 +74,7 @@ class OneReminder(PairAPI):
         if (text := valid(FollowUpInput, request.data)[FIELD]) is None:
             done = finish(self.access, [ref])
         else:
-            done = schedule(self.access, [ref], _moment(text))
+            done = schedule(self.access, [ref], read_moment(text, now(), FIELD))
         at = table.model.objects.of(self.access).values_list(FIELD, flat=True).get(pk=key)
         text = table.captions(self.access, [key])[key].text
         return written(done, ref=f"{table.name}:{key}", text=text, follow_up_at=at and local(at))
@@ -100,13 +99,6 @@ def _as_json(group: Group, reminder: Reminder) -> dict[str, Any]:
         "group": group.value,
         "yearly": reminder.yearly,
     }
-
-
-def _moment(text: str) -> datetime:
-    try:
-        return instant(datetime.fromisoformat(text), FIELD)
-    except ValueError:
-        return read_period(text, now(), FIELD).start
 
 
 def _position(cursor: str | None) -> tuple[int, int, str, int]:

@@ -32,3 +32,9 @@ def periods(draw):
     end = length and datetime.fromtimestamp(start + length, BERLIN)
     precision = draw(st.sampled_from(Precision))
     return Period.checked(datetime.fromtimestamp(start, BERLIN), precision, end)
+
+
+def calendar(*events, head=""):
+    """A calendar file. An event is its lines, separated by `|`."""
+    blocks = "".join(f"BEGIN:VEVENT|{event}|END:VEVENT|" for event in events)
+    return f"BEGIN:VCALENDAR|{head}{blocks}END:VCALENDAR|".replace("|", "\r\n").encode()

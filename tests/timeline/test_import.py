@@ -1,0 +1,196 @@
+import json
+from datetime import UTC, date, datetime, timedelta
+from uuid import uuid4
+
+import icalendar
+import pytest
+from dateutil.rrule import rrulestr
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+from django.utils.timezone import now
+
+from novaberg_admin.models import Change
+from tests import novaberg
+from tests.timeline.clock import at, calendar, period
+from timeline.calendars import upload
+from timeline.models import Entry, ImportProgress
+
+CHOIR = "UID:chor|SUMMARY:Chor|DTSTART:20400604T190000|DURATION:PT1H|RRULE:FREQ=WEEKLY;COUNT=3"
+DENTIST = "UID:zahn|SUMMARY:Zahnarzt|DTSTART:20400605T100000"
+APPLE = "UID:hans|SUMMARY:Geburtstag Hans|DTSTART;VALUE=DATE:16040229|RRULE:FREQ=YEARLY"
+
+
+def send(client, data, pair="meister/nova", status=200, **fields):
+    file = SimpleUploadedFile("kalender.ics", data)
+    response = client.post(f"/api/v1/pairs/{pair}/timeline/import/", {"file": file, **fields})
+    assert response.status_code == status, response.content
+    return response.json()
+
+
+def numbers(answer):
+    names = "created", "updated", "retired", "conflicts"
+    return {name: answer[name] for name in names if answer[name]}
+
+
+def active(character="nova"):
+    return list(Entry.objects.filter(active=True, character_id=character).order_by("start", "pk"))
+
+
+def exported(client):
+    response = client.get(
+        "/api/v1/pairs/meister/nova/timeline/export/", headers={"Accept": "text/calendar"}
+    )
+    return response.getvalue()
+
+
+def test_an_import_is_one_change_that_can_be_undone_and_repeated(curator):
+    data = calendar(CHOIR, DENTIST, "UID:x|SUMMARY:Kaputt")
+    assert numbers(send(curator, data, dry_run="true")) == {"created": 4}
+    assert not Entry.objects.exists()
+    answer = send(curator, data)
+    assert answer["skipped"] == [{"title": "Kaputt", "reason": "It has no start."}]
+    assert (len(active()), Change.objects.count()) == (4, 1)
+    assert send(curator, data)["change"] is None
+    curator.api("post", f"changes/{answer['change']}/undo/")
+    assert active() == []
+    assert numbers(send(curator, data, type="erinnerung")) == {"created": 4}
+    assert [row.themes for row in active()] == [["erinnerung"]] * Entry.objects.count()
+
+
+def test_importing_again_follows_the_file(curator):
+    send(curator, calendar(CHOIR, DENTIST))
+    first, dentist, second, third = active()
+    curator.api("patch", f"timeline/{dentist.pk}/", {"type": "deadline", "details": "Karte!"})
+    later = CHOIR.replace("T19", "T20") + "|EXDATE:20400611T200000"
+    answer = send(curator, calendar(later, DENTIST.replace("0605", "0606")))
+    assert numbers(answer) == {"updated": 3, "retired": 1}
+    assert active() == [first, dentist, third]
+    moved = novaberg.fresh(dentist)
+    assert (moved.type, moved.details) == ("deadline", "Karte!")
+    assert moved.follow_up_at == at("2040-06-13T10:00")
+    send(curator, calendar(CHOIR, f"{DENTIST}|STATUS:CANCELLED"))
+    assert active() == [first, second, third]
+
+
+def test_a_narrower_window_or_a_broken_event_retires_nothing(curator):
+    send(curator, calendar(CHOIR, DENTIST))
+    broken = calendar(CHOIR, DENTIST.replace("0605", "0635"))
+    assert send(curator, broken, **{"from": "2040-06-10", "to": "2040-06-12"})["change"] is None
+
+
+def test_what_a_person_retired_stays_retired(curator):
+    send(curator, calendar(DENTIST))
+    curator.api("delete", f"timeline/{active()[0].pk}/")
+    [skipped] = send(curator, calendar(DENTIST))["skipped"]
+    assert ("retired" in skipped["reason"], active()) == (True, [])
+
+
+def test_an_event_with_a_new_uid_is_known_by_title_and_time_within_the_pair(curator):
+    send(curator, calendar(DENTIST))
+    assert numbers(send(curator, calendar(DENTIST.replace("UID:zahn", "UID:neu")))) == {}
+    assert numbers(send(curator, calendar(DENTIST), pair="meister/aria")) == {"created": 1}
+
+
+def test_types_per_event_and_overlaps(curator):
+    novaberg.entry(start=at("2040-06-11T19:30"), conflict_check=True)
+    data = calendar(CHOIR, DENTIST)
+    keys = {each["title"]: each["key"] for each in send(curator, data, dry_run=True)["events"]}
+    answer = send(curator, data, types=json.dumps({keys["Zahnarzt"]: "ereignis"}))
+    assert numbers(answer) == {"created": 4, "conflicts": 1}
+    row = Entry.objects.get(type="ereignis")
+    assert (row.title, row.binding, row.follow_up_at) == ("Zahnarzt", False, None)
+    for wrong in {"type": "urlaub"}, {"types": '{"a": "erinnerungs_anker"}'}:
+        assert wrong.keys() <= send(curator, data, status=400, **wrong).keys()
+
+
+def test_past_events_get_no_follow_up(curator):
+    send(curator, calendar(f"SUMMARY:Gestern|DTSTART:{now() - timedelta(1):%Y%m%dT%H%M%SZ}"))
+    assert active()[0].follow_up_at is None
+
+
+def test_apples_birthday_without_a_year_falls_once_in_every_year_of_the_export(curator):
+    send(curator, calendar(APPLE))
+    [row] = active()
+    assert (row.type, row.recurring, row.start.year > 2020) == ("geburtstag", True, True)
+    assert send(curator, calendar(APPLE))["change"] is None
+    [event] = icalendar.Calendar.from_ical(exported(curator)).events
+    rule = rrulestr(event["RRULE"].to_ical().decode(), dtstart=event.start)
+    days = [each.date() for each in rule[:5] if each.year > row.start.year]
+    assert [(day + timedelta(1)).replace(year=2000) for day in days] == [date(2000, 3, 1)] * 4
+
+
+PERIODS = [
+    ("2040-06-04T10:00", "hour"),
+    ("2040-06-04T10:00", "hour", "2040-06-04T12:00"),
+    ("2026-10-25T02:30+01:00", "minute", "2026-10-25T02:45+01:00"),
+    ("2040-08-04", "day", "2040-08-09"),
+    ("2040-08-01", "month"),
+    ("2040-01-01", "quarter", "2040-06-01"),
+    ("2040-01-01", "year"),
+]
+
+
+def test_an_export_changes_nothing_here_and_arrives_whole_elsewhere(curator):
+    for number, each in enumerate(period(*when) for when in PERIODS):
+        values = {"start": each.start.isoformat(), "end": each.end and each.end.isoformat()}
+        values |= {"type": "termin", "precision": each.precision, "recurring": number % 2 == 0}
+        values |= {"title": f"{number}; a,b \\n", "details": "ä" * 90 + "\nEND:VEVENT\n x: C:\\N"}
+        values |= {"conflict_check": number > 1, "allow_conflict": True}
+        assert curator.api("post", "timeline/", values).status_code == 201
+    assert numbers(send(curator, exported(curator), pair="meister/aria"))["created"] == 7
+
+    def facts(row):
+        return row.title, row.details, row.period, row.recurring, row.type, row.conflict_check
+
+    assert [facts(row) for row in active("aria")] == [facts(row) for row in active()]
+
+    odd = datetime(2040, 6, 4, 10, 11, 12, 13, UTC)
+    novaberg.entry(" zwei\nZeilen ", type="urlaub", start=odd, precision="woche", details="a\r\nb ")
+    novaberg.entry("", start=odd, end=odd + timedelta(seconds=5), precision="hour")
+    novaberg.entry(type="geburtstag", start=at("1604-05-05"), precision="day")
+    novaberg.entry(start=odd, precision="month")
+    novaberg.entry(type="erinnerungs_anker")
+    answer = send(curator, exported(curator))
+    assert (answer["change"], answer["skipped"], answer["unchanged"]) == (None, [], 11)
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"x" * (20 * 2**20 + 1), "20 MB"),
+        (b"x" * (22 * 2**20), "20 MB"),
+        (b"PK\x03\x04", "not a calendar"),
+        (calendar("DTSTART:20400604|RRULE:FREQ=DAILY;COUNT=50001"), "50,000"),
+    ],
+    ids=["large", "announced", "zip", "many"],
+)
+def test_refusals(curator, data, cause):
+    assert cause in send(curator, data, status=400)["file"][0]
+
+
+def test_queries_dont_grow_with_the_file(curator):
+    send(curator, calendar(DENTIST))
+    counts = []
+    for size in 3, 300:
+        data = calendar(
+            *(f"UID:{size}-{n}|SUMMARY:{size}-{n}|DTSTART:20400604" for n in range(size))
+        )
+        with CaptureQueriesContext(connection) as captured:
+            send(curator, data)
+        counts.append(sum("pg_catalog" not in query["sql"] for query in captured))
+    assert counts[1] <= counts[0] + 1
+
+
+def test_progress_shows_to_its_pair_while_the_import_runs(curator, nova, monkeypatch):
+    monkeypatch.setattr(upload, "REPORT_SECONDS", 0)
+    token = uuid4()
+
+    def shown(pair):
+        return curator.page("timeline/import/progress/", {"progress": token}, pair).text
+
+    with upload.progress(nova, token) as report:
+        report(0.1)
+        report(0.5)
+        assert (shown("meister/nova"), shown("meister/aria")) == ("50", "")
+    assert not ImportProgress.objects.exists()

@@ -1,0 +1,190 @@
+import csv
+from contextlib import suppress
+from datetime import date
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from novaberg_admin.errors import Invalid
+from tests.timeline.clock import calendar, plain
+from timeline.calendars.limits import TooMuch
+from timeline.calendars.reading import read
+from timeline.calendars.repeats import Window
+
+OWN = Path(__file__).parent / "calendars"
+SHARED = Path(__file__).parents[3] / "shared/cases/calendars"
+TODAY = date(2026, 5, 20)
+GOOD = "UID:good|SUMMARY:Gut|DTSTART:20260603T100000"
+ZONE = (
+    "BEGIN:VTIMEZONE|TZID:Eigene\\, Zone|BEGIN:STANDARD|DTSTART:16011028T030000|"
+    "RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10|TZOFFSETFROM:+0400|TZOFFSETTO:+0300|END:STANDARD|"
+    "BEGIN:DAYLIGHT|DTSTART:16010325T020000|RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3|"
+    "TZOFFSETFROM:+0300|TZOFFSETTO:+0400|END:DAYLIGHT|END:VTIMEZONE|"
+)
+
+
+def items(data, *window):
+    reading = read(data, Window(*window), TODAY)
+    assert reading.skipped == []
+    return [item for event in reading.events for item in event.items]
+
+
+def labels(*events, window=()):
+    return [item.period.label for item in items(calendar(*events, head=ZONE), *window)]
+
+
+@pytest.mark.parametrize("folder", [OWN, SHARED], ids=["own", "shared"])
+def test_each_case_gives_its_rows(folder):
+    if not folder.exists():
+        pytest.skip("The shared calendar cases are absent.")
+    with (folder / "expected.tsv").open(encoding="utf-8") as table:
+        _heading, *expected = csv.reader(table, delimiter="\t")
+    found = [
+        [path.relative_to(folder).as_posix(), item.title, start, end or "", precision]
+        for path in folder.rglob("*.ics")
+        for item in items(path.read_bytes(), date(2019, 1, 1), date(2027, 12, 31))
+        for start, precision, end in [plain(item.period)]
+    ]
+    assert sorted(found) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        ("DTSTART:20260331T223000Z", ["1 Apr 2026, 00:30"]),
+        (
+            "dtstart;tzid=America/New_York:20260603t100000|duration:PT90M",
+            ["3 Jun 2026, 16:00–17:30"],
+        ),
+        ('DTSTART;TZID="Eigene, Zone":20260603T100000', ["3 Jun 2026, 08:00"]),
+        (
+            "DTSTART;TZID=/mozilla.org/20050126_1/Europe/London:20260603T100000",
+            ["3 Jun 2026, 11:00"],
+        ),
+        ("DTSTART:20260603T100000|DTEND:20260603T100000", ["3 Jun 2026, 10:00"]),
+        ("DTSTART:20260603|DTEND:20260603", ["3 Jun 2026"]),
+        ("DTSTART:20260603|DURATION:P1W", ["3–9 Jun 2026"]),
+        ("DTSTART:20260603|STATUS:CANCELLED", []),
+        ("DTSTART:20260603|BEGIN:VALARM|DURATION:P5D|END:VALARM", ["3 Jun 2026"]),
+        ("DTSTART:20260603|RDATE;VALUE=DATE:20260701,20260603", ["3 Jun 2026", "1 Jul 2026"]),
+        ("DTSTART:20260603|RRULE:FREQ=YEARLY;COUNT=2", ["3 Jun 2026", "3 Jun 2027"]),
+        ("DTSTART:20260603|RRULE:FREQ=MONTHLY;BYMONTH=2;BYMONTHDAY=30", ["3 Jun 2026"]),
+        (
+            "DTSTART:20260510|RRULE:FREQ=YEARLY;BYMONTH=5;BYDAY=2SU",
+            ["10 May 2026", "9 May 2027", "14 May 2028"],
+        ),
+        (
+            "DTSTART:20260603T100000|RRULE:FREQ=DAILY;UNTIL=20260605|EXDATE;VALUE=DATE:20260604",
+            ["3 Jun 2026, 10:00", "5 Jun 2026, 10:00"],
+        ),
+        (
+            "DTSTART;TZID=Europe/Berlin:20260328T023000|RRULE:FREQ=DAILY;COUNT=2",
+            ["28 Mar 2026, 02:30", "29 Mar 2026, 03:30"],
+        ),
+        ("DTSTART:20260604|RECURRENCE-ID:20260603", ["4 Jun 2026"]),
+    ],
+)
+def test_times(lines, expected):
+    assert labels(f"UID:1|SUMMARY:A|{lines}") == expected
+
+
+def test_the_window_bounds_only_repeating_events():
+    weekly = "UID:1|DTSTART:19900101T100000|RRULE:FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,FR"
+    found = labels(weekly, GOOD, window=(date(2030, 1, 1), date(2030, 1, 14)))
+    assert found == ["7 Jan 2030, 10:00", "11 Jan 2030, 10:00", "3 Jun 2026, 10:00"]
+    endless = labels("UID:1|DTSTART:19900120|RRULE:FREQ=MONTHLY")
+    assert (endless[0], endless[-1]) == ("20 May 2025", "20 May 2028")
+
+
+def test_texts():
+    [item] = items(
+        calendar(rf"{GOOD}|DESCRIPTION;ALTREP=\"a:b\":a\, b\nc|LOCATION:Ulm".replace('\\"', '"'))
+    )
+    assert item.details == "a, b\nc\n\nUlm"
+    [item] = items(calendar(f"DTSTART:20260603|SUMMARY:{'ä' * 300}"))
+    assert (len(item.title), item.details) == (255, "ä" * 300)
+
+
+def test_a_uid_that_is_shared_or_absent_loses_no_event():
+    days = [f"{uid}DTSTART:2026060{day}" for uid, day in [("UID:1|", 1), ("UID:1|", 2), ("", 3)]]
+    assert labels(*days, days[0]) == ["1 Jun 2026", "2 Jun 2026", "3 Jun 2026"]
+    assert labels(f"{days[0]}|SEQUENCE:2", days[1]) == ["1 Jun 2026"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "name"),
+    [
+        ("SUMMARY:Annas Geburtstag|DTSTART:19800603|RRULE:FREQ=YEARLY", "geburtstag"),
+        ("SUMMARY:Anna|CATEGORIES:Birthday|DTSTART:19800603|RRULE:FREQ=YEARLY", "geburtstag"),
+        ("SUMMARY:Hochzeit|DTSTART:19800603|RRULE:FREQ=YEARLY;BYMONTHDAY=3;BYMONTH=6", "jahrestag"),
+        ("SUMMARY:Geburtstagsfeier|DTSTART:20260603", "erinnerung"),
+        (GOOD, "termin"),
+        (f"{GOOD}|X-NOVABERG-TYPE:erinnerungs_anker", "termin"),
+    ],
+)
+def test_likely_types(lines, name):
+    assert [event.type for event in read(calendar(lines), Window(), TODAY).events] == [name]
+
+
+@pytest.mark.parametrize(
+    ("lines", "reason"),
+    [
+        ("LOCATION:Ulm", "no start"),
+        ("DTSTART:20260230", "DTSTART can't be read"),
+        ("DTSTART:20260603|DTEND:20260601", "before the start"),
+        ("DTSTART:20260329T023000", "doesn't exist"),
+        ("DTSTART:00010101T000000Z", "year must be"),
+        ("DTSTART:20260603|DURATION:P99999999D", "beyond the calendar"),
+        ("DTSTART;TZID=Mond:20260603T100000", "“Mond” is unknown"),
+        ("DTSTART:20260603|RRULE:FREQ=OFT", "not supported"),
+        ("DTSTART:20260603|RRULE:FREQ=DAILY;INTERVAL=0", "RRULE can't be read"),
+        ("DTSTART:20260603|RRULE:FREQ=WEEKLY;BYDAY=XX", "RRULE can't be read"),
+        ("DTSTART:20260603|DESCRIPTION:a\x00b", "NUL"),
+        ("DTSTART:20260603|DESCRIPTION:LATIN", "not UTF-8"),
+    ],
+)
+def test_a_bad_event_is_skipped_with_its_reason(lines, reason):
+    data = calendar(f"UID:1|SUMMARY:Schlecht|{lines}", GOOD).replace(b"LATIN", b"M\xfcller")
+    reading = read(data, Window(), TODAY)
+    assert [event.title for event in reading.events] == ["Gut"]
+    assert [(title, reason in why) for title, why in reading.skipped] == [("Schlecht", True)]
+
+
+def test_a_file_that_is_cut_off_says_so():
+    reading = read(calendar(GOOD, GOOD.replace("good", "cut"))[:-32], Window(), TODAY)
+    assert (len(reading.events), "cut off" in reading.skipped[0].reason) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "events",
+    [
+        ["DTSTART:20260603T100000|RRULE:FREQ=SECONDLY"],
+        ["DTSTART:20260603|RRULE:FREQ=WEEKLY;COUNT=50001"],
+        [f"UID:{n}|DTSTART:20260603|RRULE:FREQ=DAILY;COUNT=25001" for n in range(2)],
+        ["DTSTART:20260603"] * 50_001,
+    ],
+    ids=["endless", "counted", "together", "single"],
+)
+def test_too_many_entries_refuse_the_file(events):
+    with pytest.raises(TooMuch):
+        read(calendar(*events), Window(), TODAY)
+
+
+SAMPLE = calendar(
+    'UID:1|SUMMARY:A|DTSTART;TZID="Eigene, Zone":20260603T100000|DURATION:PT1H'
+    "|RRULE:FREQ=MONTHLY;BYDAY=1WE;UNTIL=20261231T000000Z|EXDATE:20260701T060000Z",
+    "UID:1|RECURRENCE-ID:20260805T060000Z|DTSTART:20260806|DTEND:20260808",
+    head=ZONE,
+)
+
+
+@given(st.lists(st.tuples(st.integers(0, len(SAMPLE) - 1), st.sampled_from(b'09-;:=,"\nTZ\xff'))))
+def test_a_damaged_file_is_read_or_refused(damage):
+    data = bytearray(SAMPLE)
+    for position, byte in damage:
+        data[position] = byte
+    with suppress(Invalid, TooMuch):
+        for event in read(bytes(data), Window(), TODAY).events:
+            assert all(item.period.start < item.period.until for item in event.items)

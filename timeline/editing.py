@@ -1,0 +1,128 @@
+"""Creating, changing and retiring entries. One user's actions take turns, so no two can clash."""
+
+from collections.abc import Callable
+from copy import copy
+from typing import NamedTuple
+
+from django.utils.timezone import now
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_noop
+
+from novaberg_admin.access.grants import Access
+from novaberg_admin.errors import Conflict, Invalid, Missing
+from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.values import Values
+from timeline import office
+from timeline.anchors import memory_counts
+from timeline.carrier import TIMELINE
+from timeline.conflicts import conflicts
+from timeline.models import Entry
+from timeline.revision import Wish, revised, version
+from timeline.schedule import Occurrence
+from timeline.types import ANCHOR
+
+
+class Stale(Conflict):
+    """The entry is no longer as the caller saw it."""
+
+
+class Overlap(Conflict):
+    def __init__(self, found: list[Occurrence]) -> None:
+        described = [
+            {"id": entry.pk, "title": entry.title, "start": period.start, "end": period.end}
+            for entry, period in found
+        ]
+        first = {"title": found[0].entry.title, "when": found[0].period.label}
+        super().__init__(_("This overlaps “%(title)s” (%(when)s).") % first, conflicts=described)
+
+
+class Proposal(NamedTuple):
+    """What saving would do. The editor shows it, and the actions carry it out."""
+
+    entry: Entry
+    values: Values
+    conflicts: list[Occurrence]
+    """Empty if an edit leaves the entry's time as it is, since that was settled before."""
+
+
+def find(access: Access, entry_id: int, lock: bool = False) -> Entry:
+    rows = Entry.objects.of(access).filter(pk=entry_id)
+    if not (entry := (rows.select_for_update(no_key=True) if lock else rows).first()):
+        raise Missing(_("This pair has no timeline entry %(id)d.") % {"id": entry_id})
+    return entry
+
+
+def require_editable(entry: Entry) -> None:
+    _require_present(entry)
+    if entry.type == ANCHOR:
+        message = _("An anchor can't be edited. Bind its memories to another time instead.")
+        raise Invalid(message, field="type")
+    if not entry.active:
+        raise Conflict(_("This entry has been retired. Restore it before you change it."))
+
+
+def _require_present(entry: Entry) -> None:
+    if entry.successor_id and not entry.active:
+        raise Conflict(_("Novaberg has moved this entry, and this is its old row."))
+
+
+def propose(access: Access, old: Entry | None, wish: Wish) -> Proposal:
+    office_days = office.remembered(access)
+    flags = office.flags_of(old, office_days) if old else None
+    was_office_day = bool(old and flags and office.is_office_day(old.type, flags))
+    values = revised(old, was_office_day, wish, now())
+    entry = copy(old) if old else Entry()
+    for name, value in values.items():
+        setattr(entry, name, value)
+    was_booked = old and flags and flags.conflict_check and (old.period, old.yearly)
+    is_settled = was_booked == (entry.period, entry.yearly)
+    return Proposal(entry, values, [] if is_settled else conflicts(access, entry, office_days))
+
+
+@action(gettext_noop("Added a timeline entry"))
+def create(draft: Draft, wish: Wish, allow_conflict: bool = False) -> Entry:
+    entry = _allowed(propose(draft.access, None, wish), allow_conflict).entry
+    draft.insert(TIMELINE, [entry])
+    office.remember_new(draft.access, [entry])
+    return entry
+
+
+@action(gettext_noop("Changed a timeline entry"))
+def change(
+    draft: Draft,
+    entry_id: int,
+    wish_for: Callable[[Entry], Wish],
+    seen: str | None = None,
+    allow_conflict: bool = False,
+) -> Entry:
+    """`wish_for` gets the locked row, and `seen` is the version that the caller knows."""
+    old = find(draft.access, entry_id, lock=True)
+    require_editable(old)
+    if seen not in (None, version(old)):
+        message = _("Novaberg or a colleague has changed this entry meanwhile.")
+        raise Stale(message, field="version")
+    entry, values, _overlaps = _allowed(propose(draft.access, old, wish_for(old)), allow_conflict)
+    draft.update(TIMELINE, {entry.pk: values})
+    office.remember(draft, {entry.pk: office.is_office_day(entry.type, office.flags_of(entry, ()))})
+    return entry
+
+
+@action(gettext_noop("Retired"))
+def retire(draft: Draft, entry_id: int) -> int:
+    """Gives the number of memories that hang on the entry, and go on doing so."""
+    _require_present(find(draft.access, entry_id, lock=True))
+    draft.set_active(TIMELINE, [entry_id], False)
+    return memory_counts(draft.access, [entry_id])[entry_id]
+
+
+@action(gettext_noop("Restored"))
+def restore(draft: Draft, entry_id: int) -> None:
+    _require_present(find(draft.access, entry_id, lock=True))
+    draft.set_active(TIMELINE, [entry_id], True)
+
+
+def _allowed(proposal: Proposal, allow_conflict: bool) -> Proposal:
+    if proposal.conflicts and not allow_conflict:
+        raise Overlap(proposal.conflicts)
+    return proposal
