@@ -56,7 +56,7 @@ def _pages(access: Access) -> Iterator[bytes]:
     while True:
         page = list(rows.filter(pk__gt=last)[:PAGE_SIZE])
         yield b"".join(
-            Contentline(line).to_ical() + b"\r\n"
+            Contentline(line).to_ical() + b"\r\n"  # type: ignore[no-untyped-call]
             for entry in page
             for line in _lines(entry, office.flags_of(entry, office_days), stamp)
         )
