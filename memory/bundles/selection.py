@@ -167,8 +167,11 @@ class Selection:
             yield f"observer = {self._param(filters.observer)}"
         if filters.emotion:
             yield f"lower(emotion) = lower({self._param(filters.emotion)})"
-        for pattern in map(self._param, self.patterns):
-            yield f"(text ~* {pattern} OR title ~* {pattern})"
+        for pattern in self.patterns:
+            core, whole = self._param(words.core(pattern)), self._param(pattern)
+            yield f"(text ~* {core} OR title ~* {core})"
+            # Within coalesce, the planner doesn't count the word's rarity a second time.
+            yield f"coalesce(text ~* {whole} OR title ~* {whole}, false)"
 
     def _anchors(self) -> Pointers | None:
         filters = self.filters

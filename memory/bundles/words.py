@@ -55,6 +55,11 @@ def patterns(query: str) -> list[str]:
     return [_word_pattern(word) for word in dict.fromkeys(words)]
 
 
+def core(pattern: str) -> str:
+    """Without its word bounds and endings. It finds more, but a trigram index gets a grip on it."""
+    return _with_bounds(pattern.replace(_ENDING, ""), "")
+
+
 def finder(query: str) -> Callable[[str], bool]:
     """Whether a text holds all of the query's words."""
     matchers = [_matcher((pattern,)) for pattern in patterns(query)]
@@ -99,5 +104,9 @@ def _escaped(character: str) -> str:
 
 @lru_cache(maxsize=64)
 def _matcher(found: tuple[str, ...]) -> re.Pattern[str]:
-    either = re.sub(r"\\(.)", lambda m: r"\b" if m[1] in "mM" else m[0], "|".join(found))
+    either = _with_bounds("|".join(found), r"\b")
     return re.compile(f"({either})", re.IGNORECASE)
+
+
+def _with_bounds(pattern: str, bound: str) -> str:
+    return re.sub(r"\\(.)", lambda found: bound if found[1] in "mM" else found[0], pattern)
