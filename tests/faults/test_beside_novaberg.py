@@ -26,7 +26,7 @@ from tests.processes import ROOT
 from timeline.models import Entry
 
 CHANGES = int(os.environ.get("CHANGES_BESIDE_NOVABERG", 100))
-MEMORIES_PER_CHANGE = 20
+MEMORIES_PER_CHANGE = max(2000 // CHANGES, 3)
 TTL = 3600
 
 
