@@ -19,7 +19,7 @@ class Subject(NamedTuple):
     finding: Finding
     caption: Caption
     memory: Memory | None
-    """None for what no bundle lists: an entity, an anchor, a twin, an entry without a text."""
+    """None for an entity, a timeline row, a twin, or a short-term entry without a text."""
 
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
@@ -27,7 +27,7 @@ def in_order(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def subjects(access: Access, findings: Sequence[Finding]) -> list[Subject]:
-    refs = [finding.ref for finding in findings if isinstance(finding.table, Carrier)]
+    refs = [f.ref for f in findings if isinstance(f.table, Carrier) and f.table is not TIMELINE]
     memories = {memory.ref: memory for memory in lookup.memories(access, refs)}
     captions = {
         table: table.captions(access, [f.key for f in findings if f.table is table])
@@ -36,9 +36,7 @@ def subjects(access: Access, findings: Sequence[Finding]) -> list[Subject]:
 
     def subject(finding: Finding) -> Subject:
         text, url = captions[finding.table].get(finding.key, Caption(""))
-        if finding.table is TIMELINE and finding.ref not in memories:
-            url = access.url("memories", query={"timeline": finding.number})
-        elif finding.table is SHORT_TERM and not text:
+        if finding.table is SHORT_TERM and not text:
             text, url = _("(no text)"), ""
         return Subject(finding, Caption(text, url), memories.get(finding.ref))
 

@@ -56,7 +56,7 @@ class Reminder(NamedTuple):
         if self.table is ENTITIES:
             return access.url("entity", self.id)
         if self.table is TIMELINE:
-            return access.url("memories", query={"timeline": self.id})
+            return access.url("entry", self.id)
         return access.url("memory", self.ref)
 
     def group(self, moment: datetime) -> Group:

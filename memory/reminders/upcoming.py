@@ -3,14 +3,14 @@
 from datetime import datetime, time, timedelta
 from typing import NamedTuple
 
-from django.db.models import Q
 from django.utils.timezone import localdate
 
 from memory.stores.declared import NOTES
 from novaberg_admin.access.grants import Access
 from timeline.models import Entry
-from timeline.periods import MONTH_STEPS, Period, day_start, local
-from timeline.types import TYPES, YEARLY_TYPES, is_yearly, type_label
+from timeline.periods import Period, day_start, local
+from timeline.schedule import occurrences
+from timeline.types import TYPES, type_label
 
 HORIZON = timedelta(days=30)
 _REMINDING = [name for name, entry_type in TYPES.items() if entry_type.flags.remind]
@@ -32,24 +32,16 @@ def upcoming(access: Access) -> list[Event]:
 
 
 def _entries(access: Access, since: datetime, until: datetime) -> list[Event]:
-    coarse = Q(precision__in=MONTH_STEPS, start__gt=since - timedelta(days=367))
-    near = Q(start__gt=since - timedelta(days=2)) | coarse | Q(end__gte=since)
-    yearly = Q(recurring=True) | Q(type__in=YEARLY_TYPES)
-    entries = Entry.objects.of(access).filter(
-        near | yearly, active=True, type__in=_REMINDING, start__lt=until
-    )
-    bundle = f"{access.url('memories')}?timeline="
+    rows = Entry.objects.of(access).filter(active=True, type__in=_REMINDING)
     return [
         Event(
-            f"timeline:{entry.pk}", entry.title, f"{bundle}{entry.pk}", type_label(entry.type), when
+            f"timeline:{entry.pk}",
+            entry.title,
+            access.url("entry", entry.pk),
+            type_label(entry.type),
+            period,
         )
-        for entry in entries
-        for when in (
-            entry.period.yearly(since, until)
-            if is_yearly(entry.type, entry.recurring)
-            else [entry.period]
-        )
-        if when.until > since
+        for entry, period in occurrences(rows, since, until)
     ]
 
 

@@ -16,6 +16,7 @@ def test_previewing_repairing_undoing_and_deciding_by_key(tab):
     press("r")
     expect(page.get_by_role("dialog")).to_contain_text("Die Vermieterin hat gezahlt.")
     assert fresh(dangling).entity_ids == [987654321]
+    tab.settle()
     press("Enter")
     expect(total).to_have_text("2")
     assert fresh(dangling).entity_ids == []

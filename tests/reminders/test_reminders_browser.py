@@ -22,6 +22,7 @@ def test_working_down_the_list_by_key(tab):
     press("t")
     page.get_by_label("Novaberg asks on").fill("3.7.2040 14 Uhr")
     expect(page.locator("#reading")).to_contain_text("Tuesday, 3 Jul 2040, 14:00")
+    tab.settle()
     press("Enter")
     expect(page.locator(".row:focus")).to_contain_text("Termin 3")
     assert localtime(fresh(second).follow_up_at).isoformat() == "2040-07-03T14:00:00+02:00"
