@@ -41,6 +41,7 @@ def cases(curator, size):
     yield from _features(curator)
     yield from _upkeep(curator)
     yield from _writes(curator)
+    yield from _world(curator)
 
 
 def _bundles(curator):
@@ -112,6 +113,26 @@ def _writes(curator):
     source = next(pk for pk, uses in curator.counts.entities.most_common() if uses <= BULK)
     merge = partial(curator.post, f"entities/{entity}/merge/", sources=[source])
     yield from undone(curator, "merging the commonest entity", merge, 3000)
+
+
+def _world(curator):
+    entity = curator.ranked(curator.counts.entities, 0, 3)
+    yield Case("an entity's graph", partial(curator.open, f"entities/{entity}/graph/"))
+    yield Case("facts to review", partial(curator.open, "facts/"))
+    yield Case("objects", partial(curator.open, "objects/"))
+
+    def change():
+        curator.undo(curator.post("themes/distinct/", themes=["Probe", "Proben"]))
+
+    for name, path in ("duplicates", "entities/duplicates/"), ("clusters", "themes/clusters/"):
+        yield Case(f"{name}, after a change", partial(curator.open, path), before=change)
+    source, target = (curator.post("entities/", name=name).json()["id"] for name in ("Qx", "Zx"))
+    refs = [f"lzg:{pk}" for pk in curator.nodes[-BULK:]]
+    curator.post("bindings/", refs=refs, add_entities=[source], add_themes=["Qx"])
+    merge = partial(curator.post, f"entities/{target}/merge/", sources=[source])
+    yield from undone(curator, "merging entities on up to 10,000", merge, 3000)
+    merge = partial(curator.post, "themes/merge/", sources=["Qx"], target="Zx")
+    yield from undone(curator, "merging themes on up to 10,000", merge, 3000)
 
 
 def undone(curator, name, write, p95):

@@ -4,7 +4,7 @@ from memory.stores.models import Alias, Entity, Fact
 from memory.world.entities.editing import add_alias, other_names
 from memory.world.entities.merging import merge_entities, preview_merge
 from novaberg_admin.access.grants import Access
-from novaberg_admin.errors import Conflict, Forbidden, Invalid, Missing
+from novaberg_admin.errors import Conflict, Forbidden, Invalid, Missing, Unavailable
 from novaberg_admin.journal.models import Change
 from novaberg_admin.journal.undo import redo, undo
 from tests import novaberg as nb
@@ -141,3 +141,24 @@ def test_undo_spares_a_twin_that_never_had_the_link(nova, anna, other):
     node = nb.node(source_key=entry.key, entity_ids=[anna.pk])
     undo(nova, merge_entities(nova, anna.pk, [other.pk]).change_id)
     assert (entry["entitaet_ids"], nb.fresh(node).entity_ids) == (str(other.pk), [anna.pk])
+
+
+def test_it_waits_for_a_redis_that_is_down_but_needs_none(nova, anna, other, settings, tmp_path):
+    node = nb.node(entity_ids=[other.pk])
+    settings.REDIS_URL = f"unix://{tmp_path}/absent.sock"
+    with pytest.raises(Unavailable):
+        merge_entities(nova, anna.pk, [other.pk])
+    assert nb.fresh(node).entity_ids == [other.pk]
+    settings.REDIS_URL = ""
+    merge_entities(nova, anna.pk, [other.pk])
+    assert nb.fresh(node).entity_ids == [anna.pk]
+
+
+def test_the_preview_warns_of_a_fact_between_the_two(curator, anna, other):
+    def preview():
+        both = {"entities": [anna.pk, other.pk]}
+        return curator.page("entities/merge/", both, method="post", htmx=True).text
+
+    assert "may not be the same" not in preview()
+    nb.fact(anna, "hat_tochter", object_id=other.pk)
+    assert "may not be the same" in preview()

@@ -19,6 +19,8 @@ def test_duplicates_are_decided_by_keyboard(tab):
     page = tab.open("entities/duplicates/")
     press(tab, "j", "n", "m")
     expect(page.locator("main .row")).to_have_count(1)
+    page.get_by_role("button", name="Merge", exact=True).click()
+    expect(page.get_by_role("alert")).to_contain_text("Choose the one that stays")
     page.get_by_label("Anna M. wohnt in Kiel").check()
     page.locator(f"#target-{other.pk}").check()
     tab.settle()

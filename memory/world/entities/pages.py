@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -14,7 +15,7 @@ from memory.binding.entities import create_entity
 from memory.bundles.filters import Filters
 from memory.bundles.rows import Chips
 from memory.bundles.selection import Selection
-from memory.stores.models import Alias, Entity, EntityType
+from memory.stores.models import Alias, Entity, EntityType, Fact
 from memory.world.entities import editing, inputs
 from memory.world.entities.duplicates import duplicates, mark_distinct
 from memory.world.entities.graph import graph
@@ -113,6 +114,8 @@ def merge(request: HttpRequest, access: Access) -> HttpResponse:
         return finish(request, access, merge_entities(*arguments), then)
     previewed, collisions = preview_merge(*arguments) if len(cards) > 1 else (None, [])
     context = {"cards": cards.values(), "target": target, "collisions": collisions}
+    among = Fact.objects.of(access).filter(active=True, subject_id__in=cards, object_id__in=cards)
+    context["between"] = among.exclude(subject_id=F("object_id")).first()
     return ask(request, "merge_entities", previewed, kept=asked["keep_facts"], **context)
 
 

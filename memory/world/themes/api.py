@@ -33,7 +33,8 @@ class Themes(PairAPI):
     def get(self, request: Request) -> Response:
         """The pair's themes, the most used first."""
         asked = valid(SearchPaging, request.query_params)
-        themes = facets(self.access, Filters()).themes.most_common()
+        counts = facets(self.access, Filters()).themes
+        themes = sorted(counts.items(), key=lambda theme: (-theme[1], theme[0]))
         if typed := fold(asked["q"]):
             themes = [(name, number) for name, number in themes if typed in fold(name)]
         page, cursor = by_position(themes, asked)
