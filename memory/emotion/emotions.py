@@ -90,7 +90,7 @@ _BY_NAME = {
 def named(name: str) -> Emotion:
     """An unknown name stays as it is, without a sector."""
     name = name.strip()[:LONGEST_NAME]
-    return _BY_NAME.get(fold(name)) or Emotion(name, name)
+    return _BY_NAME.get(fold(name or NEUTRAL.name)) or Emotion(name, name)
 
 
 class Feeling(NamedTuple):

@@ -25,7 +25,7 @@ from timeline.periods import Period, Precision, day_label, local
 Json = dict[str, Any]
 Cell = str | int | float | date | Link | None
 PLACES = 3
-TICKS = 5
+TICKS = 4
 HOVER_LINE = 48
 
 
@@ -51,10 +51,11 @@ class Chart:
         return orjson.dumps({"data": self.traces, "layout": _LAYOUT | self.layout}).decode()
 
 
+_FONT = "Inter, system-ui, sans-serif"
 _LAYOUT = {
     "paper_bgcolor": "transparent",
     "plot_bgcolor": "transparent",
-    "font": {"family": "Inter, system-ui, sans-serif", "size": 11, "color": "--muted"},
+    "font": {"family": _FONT, "size": 11, "color": "--muted"},
     "margin": {"l": 36, "r": 12, "t": 8, "b": 28},
     "showlegend": False,
     "dragmode": False,
@@ -63,7 +64,7 @@ _LAYOUT = {
         "bgcolor": "--bg",
         "bordercolor": "--edge",
         "align": "left",
-        "font": {"color": "--text", "size": 12},
+        "font": {"family": _FONT, "color": "--text", "size": 12},
     },
 }
 
