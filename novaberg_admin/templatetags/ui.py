@@ -3,7 +3,6 @@
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch
 from django.utils.html import format_html
 from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString
@@ -27,14 +26,11 @@ def icon(name: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def sidebar(context: template.Context) -> list[tuple[Any, list[tuple[sections.Section, str]]]]:
-    def links(group: list[sections.Section]) -> Any:
-        for section in group:
-            try:
-                yield section, context["access"].url(section.name)
-            except NoReverseMatch:
-                continue
-
-    return [(label, list(links(group))) for label, group in sections.GROUPS]
+    access = context["access"]
+    return [
+        (label, [(section, access.url(section.name)) for section in group])
+        for label, group in sections.GROUPS
+    ]
 
 
 @register.simple_tag
