@@ -9,7 +9,7 @@ from tests import novaberg
 from tests.people import signed_in
 from tests.urls import populate, routes
 
-PUBLIC = re.compile(r"healthz$|language/$|accounts/(login|link)/|admin/login/$")
+PUBLIC = re.compile(r"healthz$|language/$|accounts/(login|link)/|admin/(login|logout)/$")
 WRITES = ["post", "put", "patch", "delete"]
 SECRET = "Zwetschgendatschi"
 
