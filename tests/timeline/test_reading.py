@@ -98,6 +98,12 @@ def test_the_window_bounds_only_repeating_events():
     assert (endless[0], endless[-1]) == ("20 May 2025", "20 May 2028")
 
 
+@pytest.mark.parametrize("ending", [b"\n", b"\r", b"\r\r\n"])
+def test_line_endings(ending):
+    data = calendar(f"{GOOD}|LOCATION:Neu-| Ulm")
+    assert [item.details for item in items(data.replace(b"\r\n", ending))] == ["Neu-Ulm"]
+
+
 def test_texts():
     [item] = items(
         calendar(rf"{GOOD}|DESCRIPTION;ALTREP=\"a:b\":a\, b\nc|LOCATION:Ulm".replace('\\"', '"'))

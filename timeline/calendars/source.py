@@ -22,6 +22,7 @@ from novaberg_admin.errors import Invalid
 from timeline.calendars.limits import MOST_ENTRIES, TooMuch
 
 _LONGEST_ZONE = 50_000
+_ALARM = re.compile(rb"\n(?:BEGIN|END):VALARM", re.IGNORECASE)
 _TZID = re.compile(r';TZID=(?:"([^"]*)"|([^;]*))', re.IGNORECASE)
 _ZONE_RULE = r"FREQ=YEARLY|(INTERVAL|COUNT|UNTIL|WKST|BYMONTH|BYDAY|BYMONTHDAY)=.*"
 _read_value: Callable[[str], object] = vDDDTypes.from_ical
@@ -93,13 +94,13 @@ class Component:
 class CalendarFile:
     def __init__(self, data: bytes) -> None:
         # Lines may be folded inside a letter, so they are joined before they are decoded.
-        self._data = re.sub(rb"\n[ \t]", b"", b"\n" + data.replace(b"\r", b""))
-        if not re.search(rb"BEGIN:VCALENDAR", self._data[:4096], re.IGNORECASE):
+        data = re.sub(rb"\n[ \t]", b"", re.sub(rb"\r+\n?", b"\n", b"\n" + data))
+        if not re.search(rb"BEGIN:VCALENDAR", data[:4096], re.IGNORECASE):
             message = _("This is not a calendar file (.ics, in UTF-8). Unpack it if it is a ZIP.")
             raise Invalid(message, field="file")
-        self.events = self._components("VEVENT")
-        self.tasks = self._components("VTODO")
-        self._defined = {zone.raw("TZID"): zone for zone in self._components("VTIMEZONE")}
+        self.events = self._components(data, "VEVENT")
+        self.tasks = self._components(data, "VTODO")
+        self._defined = {zone.raw("TZID"): zone for zone in self._components(data, "VTIMEZONE")}
         self._zones: dict[str, tzinfo | None] = {}
 
     def zone(self, name: str) -> tzinfo:
@@ -124,16 +125,15 @@ class CalendarFile:
                 return zone
         return None
 
-    def _components(self, name: str) -> list[Component]:
+    def _components(self, data: bytes, name: str) -> list[Component]:
         begin, end = (re.compile(rf"\n{edge}:{name}".encode(), re.I) for edge in ("BEGIN", "END"))
-        _head, *chunks = begin.split(self._data, maxsplit=MOST_ENTRIES + 1)
+        _head, *chunks = begin.split(data, maxsplit=MOST_ENTRIES + 1)
         if len(chunks) > MOST_ENTRIES:
             raise TooMuch
-        alarm = re.compile(rb"\n(?:BEGIN|END):VALARM", re.IGNORECASE)
         components = []
         for chunk in chunks:
             body, *rest = end.split(chunk, maxsplit=1)
-            components.append(Component(self, b"".join(alarm.split(body)[::2]), bool(rest)))
+            components.append(Component(self, b"".join(_ALARM.split(body)[::2]), bool(rest)))
         return components
 
 
