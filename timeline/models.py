@@ -79,11 +79,7 @@ class ImportedEvent(PairRow):
 
     class Meta:
         default_permissions = ()
-        constraints = [
-            models.UniqueConstraint(
-                fields=["user_id", "character_id", "uid", "slot"], name="one_entry_per_event"
-            )
-        ]
+        indexes = [Index(fields=["user_id", "character_id"], name="imported_in_pair")]
 
 
 class ImportProgress(PairRow):

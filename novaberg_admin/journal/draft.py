@@ -120,7 +120,9 @@ class Draft:
             characters=sorted({character for character, _table in tally}),
             tally=sorted([*where, number] for where, number in tally.items()),
         )
-        insert_rows(Item, [{**item, "change_id": change.pk} for item in self.items])
+        for start in range(0, len(self.items), INSERT_BATCH):
+            batch = self.items[start : start + INSERT_BATCH]
+            insert_rows(Item, [{**item, "change_id": change.pk} for item in batch])
         return change
 
     def _is_in_pair(self, table: Table, character: str) -> bool:

@@ -11,6 +11,7 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
 from novaberg_admin.access.grants import Access
+from novaberg_admin.database import insert_rows
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import INSERT_BATCH, Draft
@@ -173,25 +174,20 @@ def import_calendar(draft: Draft, reading: Reading, choices: Choices, report: Re
             for pk, values in retyped.items()
         },
     )
-    ids = {link: entry.pk for link, entry in plan.matches.found.items()}
+    found = {link: entry.pk for link, entry in plan.matches.found.items()}
+    _remember_links(access, {k: pk for k, pk in found.items() if plan.matches.links.get(k) != pk})
     links = list(plan.new)
     for start in range(0, len(links), INSERT_BATCH):
-        report(0.3 + 0.6 * start / len(links))
+        report(0.3 + 0.65 * start / len(links))
         batch = {link: Entry(**plan.new[link]) for link in links[start : start + INSERT_BATCH]}
         draft.insert(TIMELINE, list(batch.values()))
         office.remember_new(access, batch.values())
-        ids |= {link: entry.pk for link, entry in batch.items()}
-    _remember_links(access, {k: pk for k, pk in ids.items() if plan.matches.links.get(k) != pk})
+        _remember_links(access, {link: entry.pk for link, entry in batch.items()})
     return plan
 
 
 def _remember_links(access: Access, ids: Mapping[Link, int]) -> None:
-    """Not journalled: after an undo they still say which entry an event was."""
+    """Not journalled: after an undo they still say which entry an event was. The latest holds."""
     pair = {"user_id": access.user_id, "character_id": access.character_id}
-    ImportedEvent.objects.bulk_create(
-        (ImportedEvent(uid=key, slot=slot, entry_id=pk, **pair) for (key, slot), pk in ids.items()),
-        batch_size=INSERT_BATCH,
-        update_conflicts=True,
-        unique_fields=[*pair, "uid", "slot"],
-        update_fields=["entry_id"],
-    )
+    rows = [{"uid": key, "slot": slot, "entry_id": pk, **pair} for (key, slot), pk in ids.items()]
+    insert_rows(ImportedEvent, rows)

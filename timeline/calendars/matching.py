@@ -29,12 +29,10 @@ class Matches:
 
     def __init__(self, access: Access, events: Sequence[Event]) -> None:
         self.entries = Entry.objects.of(access).exclude(type=ANCHOR).in_bulk()
-        self.links: dict[Link, int] = {
-            (key, slot): pk
-            for key, slot, pk in ImportedEvent.objects.of(access).values_list(
-                "uid", "slot", "entry_id"
-            )
-        }
+        links = (
+            ImportedEvent.objects.of(access).order_by("pk").values_list("uid", "slot", "entry_id")
+        )
+        self.links: dict[Link, int] = {(key, slot): pk for key, slot, pk in links}
         exported = {(digest(uid(row).encode()), ""): pk for pk, row in self.entries.items()}
         moved = moves(access)
         self._known: dict[str, dict[str, Entry]] = defaultdict(dict)

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from itertools import islice, takewhile
+from sys import maxsize
 from typing import NamedTuple
 
 from dateutil.rrule import rrulestr
@@ -87,7 +89,7 @@ class Rule:
             if last.year > _LAST_DAY.year:
                 last = _LAST_DAY
             until = face(last, zone) if isinstance(last, datetime) else _end_of(last)
-        return cls(parts, interval, count if count > 0 else None, until)
+        return cls(parts, interval, min(count, maxsize) if count > 0 else None, until)
 
     @property
     def endless(self) -> bool:
@@ -116,21 +118,22 @@ class Rule:
             raise TooMuch
         until = _end_of(min(window.last or _LAST_DAY, _LAST_DAY) + DAY)
         until = min(until, self.until or until)
-        if window.first and not self.count and (unit := _STEPS.get(self.parts["FREQ"])):
-            step = unit * self.interval
+        step = _STEPS.get(self.parts["FREQ"], timedelta()) * self.interval
+        if step and window.first and not self.count:
             start += max((face(window.first, None) - DAY - start) // step, 0) * step
         if start > until:
-            return
+            return iter(())
+        if step and self.parts.keys() <= _BASIC:
+            moments = (start + number * step for number in range((until - start) // step + 1))
+            return islice(moments, self.count)
+        return islice(takewhile(until.__ge__, self._searched(start)), self.count)
+
+    def _searched(self, start: datetime) -> Iterator[datetime]:
         parts = self.parts | {"INTERVAL": str(self.interval)}
         text = ";".join(f"{name}={value}" for name, value in parts.items())
         try:
-            rule = rrulestr(text, dtstart=start.replace(year=start.year + _SHIFT))
-            for number, shifted in enumerate(rule, 1):
-                if (moment := shifted.replace(year=shifted.year - _SHIFT)) > until:
-                    return
-                yield moment
-                if number == self.count:
-                    return
+            for shifted in rrulestr(text, dtstart=start.replace(year=start.year + _SHIFT)):
+                yield shifted.replace(year=shifted.year - _SHIFT)
         except (ValueError, IndexError, TypeError):
             raise unreadable("RRULE", text) from None
 

@@ -91,7 +91,7 @@ class Series:
         if any(rule.endless for rule in rules):
             window = window.around(today)
         changed = {self._replaced(each, zone, timed): each for each in self.exceptions}
-        planned = self._planned(rules, zone, timed, window, budget)
+        planned = self._planned(start, rules, zone, window, budget)
         numbers: Counter[date] = Counter()
         for moment in sorted(planned | changed.keys()):
             day = moment.date()
@@ -107,11 +107,12 @@ class Series:
         self.window = window if self.main else None
 
     def _planned(
-        self, rules: list[Rule], zone: tzinfo, timed: bool, window: Window, budget: Budget
+        self, first: date, rules: list[Rule], zone: tzinfo, window: Window, budget: Budget
     ) -> set[datetime]:
         if not self.main:
             return set()
-        start, excluded = face(start_of(self.main), zone), self.main.times("EXDATE")
+        start, timed = face(first, zone), isinstance(first, datetime)
+        excluded = self.main.times("EXDATE")
         dropped = {_slot_face(each, zone, timed) for each in excluded}
         dropped_days = {each for each in excluded if not isinstance(each, datetime)}
         listed = [start, *(_slot_face(each, zone, timed) for each in self.main.times("RDATE"))]

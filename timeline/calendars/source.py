@@ -93,8 +93,9 @@ class Component:
 
 class CalendarFile:
     def __init__(self, data: bytes) -> None:
+        data = data.replace(b"\r", b"" if b"\n" in data else b"\n")
         # Lines may be folded inside a letter, so they are joined before they are decoded.
-        data = re.sub(rb"\n[ \t]", b"", re.sub(rb"\r+\n?", b"\n", b"\n" + data))
+        data = re.sub(rb"\n[ \t]", b"", b"\n" + data)
         if not re.search(rb"BEGIN:VCALENDAR", data[:4096], re.IGNORECASE):
             message = _("This is not a calendar file (.ics, in UTF-8). Unpack it if it is a ZIP.")
             raise Invalid(message, field="file")

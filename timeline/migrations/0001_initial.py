@@ -129,11 +129,8 @@ class Migration(migrations.Migration):
             ],
             options={
                 "default_permissions": (),
-                "constraints": [
-                    models.UniqueConstraint(
-                        fields=("user_id", "character_id", "uid", "slot"),
-                        name="one_entry_per_event",
-                    )
+                "indexes": [
+                    models.Index(fields=["user_id", "character_id"], name="imported_in_pair")
                 ],
             },
         ),
