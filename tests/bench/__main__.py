@@ -4,6 +4,8 @@ import argparse
 import json
 import multiprocessing
 import os
+import signal
+import sys
 import tempfile
 from pathlib import Path
 
@@ -34,6 +36,8 @@ def measure(size, chosen):
     """Settings name one home, so each size gets a process."""
     import django
 
+    # Leave through the `with` blocks, which stop the servers.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
     for name in ("POSTGRES_URL", "REDIS_URL", "NOVABERG_ADMIN_READ_ONLY", "NOVABERG_ADMIN_URL"):
         os.environ.pop(name, None)
     os.environ["NOVABERG_ADMIN_HOME"] = str(chosen.folder / size)

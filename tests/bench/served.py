@@ -51,7 +51,11 @@ def figures(curator, size, options):
     stores = {"POSTGRES_URL": f"{settings.POSTGRES_URL}&dbname={COPY}"}
     stores["REDIS_URL"] = settings.REDIS_URL
     found = []
+    started = time.monotonic()
     with Instance(options.port, workers=WORKERS, **stores) as server:
+        Visitor(server.port, curator).ask("/healthz")
+        seconds = time.monotonic() - started
+        found.append(Figure("`serve`, to its first answer", "3 s", f"{seconds:.1f} s", seconds > 3))
         found.append(_page_weight(Visitor(server.port, curator)))
         if size == "decade":
             found.append(_eight_at_once(server.port, curator, options))
