@@ -11,7 +11,7 @@ PAGES = {
     "overview": "",
     "butler": "butler/",
     "timeline": "timeline/month/",
-    "health": "health/",
+    "emotions": "emotions/what-if/",
 }
 
 
@@ -29,6 +29,9 @@ def main():
 
         def take(name):
             page.wait_for_load_state("networkidle")
+            if name == "emotions":
+                page.locator(".main-svg").first.wait_for()
+                page.wait_for_timeout(1000)
             page.screenshot(path=PICTURES / f"{name}.png")
 
         for name, path in PAGES.items():
