@@ -42,7 +42,6 @@ def wanted() -> list[Wanted]:
         _index(Index, LogRow, "newest", *newest, condition=Q(kind=LogRow.TURN)),
         _index(Index, Node, "loose", *newest, condition=LOOSE),
         _index(Index, ShortTermEntry, "loose", *PAIR, "expires_at", "id", condition=LOOSE),
-        _index(Index, ShortTermEntry, "turn", "turn_id"),
         *(_index(GinIndex, model, "entities", "entity_ids") for model in (Entry, Knowledge, File)),
     ]
     if has_trigrams():

@@ -4,6 +4,7 @@ from functools import partial
 from itertools import cycle
 
 from memory.stores.models import Entity
+from memory.stores.sync import sync
 from novaberg_admin.cache import forget_all
 from tests.bench.store import API
 from tests.bench.timing import Case
@@ -103,20 +104,26 @@ def _features(curator):
 
 
 def _writes(curator):
-    entity = curator.ranked(curator.counts.entities, 300, 400)
+    entity = curator.entity
 
     def bind(refs):
         return curator.post("bindings/", refs=refs, add_entities=[entity], add_themes=["Probe"])
 
-    yield from undone(curator, "a binding", lambda: bind([curator.some_node()]), 80)
+    written = []
+
+    def change():
+        written.append(curator.change())
+
+    yield Case("a binding", curator.change, p95=80)
+    yield Case("a binding, undone", lambda: curator.undo(written.pop()), p95=80, before=change)
     refs = [f"lzg:{pk}" for pk in curator.nodes[-BULK:]]
-    yield from undone(curator, "binding up to 10,000", partial(bind, refs), 3000)
+    yield from _in_bulk(curator, "binding up to 10,000", partial(bind, refs))
     theme = next(name for name, uses in curator.counts.themes.most_common() if uses <= BULK)
     merge = partial(curator.post, "themes/merge/", sources=[theme], target="Probe")
-    yield from undone(curator, "merging a theme of up to 10,000", merge, 3000)
+    yield from _in_bulk(curator, "merging a theme of up to 10,000", merge)
     source = next(pk for pk, uses in curator.counts.entities.most_common() if uses <= BULK)
     merge = partial(curator.post, f"entities/{entity}/merge/", sources=[source])
-    yield from undone(curator, "merging the commonest entity", merge, 3000)
+    yield from _in_bulk(curator, "merging the commonest entity", merge)
 
 
 def _world(curator):
@@ -134,22 +141,15 @@ def _world(curator):
     refs = [f"lzg:{pk}" for pk in curator.nodes[-BULK:]]
     curator.post("bindings/", refs=refs, add_entities=[source], add_themes=["Qx"])
     merge = partial(curator.post, f"entities/{target}/merge/", sources=[source])
-    yield from undone(curator, "merging entities on up to 10,000", merge, 3000)
+    yield from _in_bulk(curator, "merging entities on up to 10,000", merge)
     merge = partial(curator.post, "themes/merge/", sources=["Qx"], target="Zx")
-    yield from undone(curator, "merging themes on up to 10,000", merge, 3000)
+    yield from _in_bulk(curator, "merging themes on up to 10,000", merge)
 
 
-def undone(curator, name, write, p95):
-    """A write and its undo as two cases, which leave the store as it was."""
+def _in_bulk(curator, name, write):
+    """A write and its undo. Each waits for the poll that a server would have made meanwhile."""
     written = []
-
-    def do():
-        written.append(write())
-        return written[-1]
-
-    def undo():
-        return curator.undo(written.pop()) if written else None
-
-    yield Case(name, do, p95=p95, before=undo)
-    undo()
-    yield Case(f"{name}, undone", undo, p95=p95, before=do)
+    options = {"p95": 3000, "before": sync, "once": True}
+    yield Case(name, lambda: written.append(write()), **options)
+    if written:
+        yield Case(f"{name}, undone", lambda: curator.undo(written[0]), **options)

@@ -125,7 +125,7 @@ def _eight_at_once(port, curator, options):
     errors = sum(status != 200 for _ms, status, _path in answers) + bool(writer.exitcode)
     middle, p95 = np.percentile([ms for ms, _status, _path in answers], [50, 95])
     value = f"{middle:.0f} / {p95:.0f}, {errors} errors in {len(answers):,}"
-    return Figure("eight curators beside a writer", "p95 250 ms", value, bool(errors or p95 > 250))
+    return Figure("eight curators beside a writer", "250 ms", value, bool(errors or p95 > 250))
 
 
 def _write(nodes, until):

@@ -102,7 +102,13 @@ class Curator:
 
     def change(self):
         """Something small, so that whatever was kept has to follow."""
-        self.post("bindings/", refs=[self.some_node()], add_themes=[f"Probe {next(self._numbers)}"])
+        binding = {"add_themes": [f"Probe {next(self._numbers)}"], "add_entities": [self.entity]}
+        return self.post("bindings/", refs=[self.some_node()], **binding)
+
+    @cached_property
+    def entity(self):
+        """A rare one, to bind."""
+        return self.ranked(self.counts.entities, 300, 400)
 
     @cached_property
     def counts(self):
@@ -110,7 +116,7 @@ class Curator:
 
     def ranked(self, counts, first, last):
         """One of the commonest values, from between these ranks."""
-        return self.random.choice(counts.most_common(last)[first:])[0]
+        return self.random.choice(counts.most_common(last)[first - last :])[0]
 
     @cached_property
     def nodes(self):

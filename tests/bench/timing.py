@@ -28,6 +28,8 @@ class Case:
     """The target in ms, which holds up to the decade size."""
     before: Callable = lambda: None
     """Runs before each call, untimed."""
+    once: bool = False
+    """For what takes seconds."""
 
 
 def milliseconds(call):
@@ -37,14 +39,18 @@ def milliseconds(call):
 
 
 def measure(case, size, options):
-    for _warming in range(2):
+    if not case.once:
         case.before()
-        reset_queries()
-        with CaptureQueriesContext(connection) as captured:
-            answer = case.call()
-        queries = list(captured.captured_queries)
-    ours, theirs, deadline = [], [], time.monotonic() + PATIENCE_SECONDS
-    while len(ours) < options.rounds and (len(ours) < FEWEST_ROUNDS or time.monotonic() < deadline):
+        case.call()
+    case.before()
+    reset_queries()
+    with CaptureQueriesContext(connection) as captured:
+        started, answer = time.perf_counter(), case.call()
+    ours, theirs = [1000 * (time.perf_counter() - started)] * case.once, []
+    queries, deadline = list(captured.captured_queries), time.monotonic() + PATIENCE_SECONDS
+    for done in range(0 if case.once else options.rounds):
+        if done >= FEWEST_ROUNDS and time.monotonic() > deadline:
+            break
         case.before()
         ours.append(milliseconds(case.call))
         if case.baseline:
@@ -72,8 +78,9 @@ def _judge(case, size, ours, theirs):
     if not theirs:
         p95 = np.percentile(ours, 95)
         missed = bool(case.p95 and size != "fleet" and p95 > case.p95)
-        target = f"p95 {case.p95:,} ms" if case.p95 else ""
-        return Figure(case.name, target, f"{median(ours):,.0f} / {p95:,.0f}", missed)
+        target = f"{case.p95:,} ms" if case.p95 else ""
+        value = f"{p95:,.0f}" if case.once else f"{median(ours):,.0f} / {p95:,.0f}"
+        return Figure(case.name, target, value, missed)
     ratio = median(ours) / median(theirs)
     allowed = case.ratio and (1 if median(theirs) < QUICK_BASELINE_MS else case.ratio)
     value = f"{median(ours):,.1f} of {median(theirs):,.0f} = {ratio:.2g}"
