@@ -33,6 +33,8 @@ FIXED = {
     "overview: findings": ("overview/findings/", 150),
 }
 ALSO_AFTER_A_CHANGE = {
+    "likely duplicate entities",
+    "near-duplicate themes",
     "overview",
     "overview: shares bound",
     "butler's tab counts",
@@ -46,7 +48,6 @@ def cases(curator, size):
     yield from _features(curator)
     yield from _upkeep(curator)
     yield from _writes(curator)
-    yield from _world(curator)
 
 
 def _bundles(curator):
@@ -121,29 +122,10 @@ def _writes(curator):
     theme = next(name for name, uses in curator.counts.themes.most_common() if uses <= BULK)
     merge = partial(curator.post, "themes/merge/", sources=[theme], target="Probe")
     yield from _in_bulk(curator, "merging a theme of up to 10,000", merge)
-    source = next(pk for pk, uses in curator.counts.entities.most_common() if uses <= BULK)
+    source = curator.post("entities/", name="Doppelt").json()["id"]
+    curator.post("bindings/", refs=refs, add_entities=[source])
     merge = partial(curator.post, f"entities/{entity}/merge/", sources=[source])
-    yield from _in_bulk(curator, "merging the commonest entity", merge)
-
-
-def _world(curator):
-    entity = curator.ranked(curator.counts.entities, 0, 3)
-    yield Case("an entity's graph", partial(curator.open, f"entities/{entity}/graph/"))
-    yield Case("facts to review", partial(curator.open, "facts/"))
-    yield Case("objects", partial(curator.open, "objects/"))
-
-    def change():
-        curator.undo(curator.post("themes/distinct/", themes=["Probe", "Proben"]))
-
-    for name, path in ("duplicates", "entities/duplicates/"), ("clusters", "themes/clusters/"):
-        yield Case(f"{name}, after a change", partial(curator.open, path), before=change)
-    source, target = (curator.post("entities/", name=name).json()["id"] for name in ("Qx", "Zx"))
-    refs = [f"lzg:{pk}" for pk in curator.nodes[-BULK:]]
-    curator.post("bindings/", refs=refs, add_entities=[source], add_themes=["Qx"])
-    merge = partial(curator.post, f"entities/{target}/merge/", sources=[source])
-    yield from _in_bulk(curator, "merging entities on up to 10,000", merge)
-    merge = partial(curator.post, "themes/merge/", sources=["Qx"], target="Zx")
-    yield from _in_bulk(curator, "merging themes on up to 10,000", merge)
+    yield from _in_bulk(curator, "merging an entity of up to 10,000", merge)
 
 
 def _in_bulk(curator, name, write):

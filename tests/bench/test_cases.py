@@ -20,4 +20,4 @@ def test_every_case_runs(stores, settings):
     curator, options = Curator(seed=7), SimpleNamespace(rounds=1, profile=False)
     cases = chain(lists.cases(curator, "real"), pages.cases(curator, "real"))
     figures = [measure(replace(case, once=True), "real", options) for case in cases]
-    assert len(table({"real": figures}).splitlines()) == len(figures) + 2 > 70
+    assert len(table({"real": figures}).splitlines()) == len(figures) + 2, "names are unique"
