@@ -35,7 +35,7 @@ FEATURES = [
     "memory.butler",
     "memory.health",
 ]
-BACKGROUND_JOB = "memory.stores.poller.run"
+BACKGROUND_JOBS = ["memory.stores.poller.run", "memory.butler.names.dictionary.preload"]
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"
 EMBEDDED_DEMO = "memory.demo.load_demo"
 

@@ -12,4 +12,5 @@ from novaberg_admin.logs import log_failed_thread
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "novaberg_admin.settings")
 application = get_wsgi_application()
 threading.excepthook = log_failed_thread
-threading.Thread(target=import_string(settings.BACKGROUND_JOB), daemon=True).start()
+for job in settings.BACKGROUND_JOBS:
+    threading.Thread(target=import_string(job), daemon=True).start()

@@ -87,7 +87,7 @@ class Suggestions(PairAPI):
         """Magnets that the memory might have, best first."""
         memory = lookup.memory(self.access, ref)
         decision = decisions_on(self.access, [memory]).get(memory.identity)
-        found = suggest(Knowledge(self.access), memory, decision)
+        found = suggest(Knowledge(self.access, [memory]), memory, decision)
         return Response(
             {name: [one.as_json() for one in found.get(axis, [])] for axis, name in LISTS.items()}
         )

@@ -49,7 +49,7 @@ WORDING = {
 
 
 def cards(queue: Queue, memories: Sequence[Memory]) -> list[dict[str, Any]]:
-    knowledge, decided = Knowledge(queue.access), decisions_on(queue.access, memories)
+    knowledge, decided = Knowledge(queue.access, memories), decisions_on(queue.access, memories)
     return [_card(queue, knowledge, memory, decided.get(memory.identity)) for memory in memories]
 
 

@@ -37,8 +37,9 @@ def evaluate(access: Access, axis: Axis, sample: int) -> Score:
     )
     refs = sorted(bound.refs(MOST_CANDIDATES))
     chosen = Random(0).sample(refs, min(sample, len(refs)))
-    knowledge, score = Knowledge(access), Score()
-    for memory in lookup.memories(access, chosen):
+    memories = lookup.memories(access, chosen)
+    knowledge, score = Knowledge(access, memories), Score()
+    for memory in memories:
         if not (truth := _magnets(memory, axis)):
             continue
         hidden = replace(memory, entity_ids=[], anchor_id=None, themes=[])

@@ -27,7 +27,7 @@ from novaberg_admin.errors import Invalid
 from novaberg_admin.web.inputs import Input, valid, without_blanks
 from novaberg_admin.web.pages import announce, pair_page
 
-STEP = 20
+STEP = 50
 SECONDS_PER_PART = 0.5
 MOST_ROWS = 1000
 
@@ -52,11 +52,11 @@ def sure(request: HttpRequest, access: Access) -> HttpResponse:
     queue, cursor, _limit = Queue.read(access, request.GET)
     progress = valid(Progress, without_blanks(request.GET))
     template = "butler/sure.html#rows" if cursor else "butler/sure.html"
-    knowledge, rows = Knowledge(access), list[dict[str, Any]]()
+    rows: list[dict[str, Any]] = []
     deadline = time.monotonic() + SECONDS_PER_PART
     while True:
         page = queue.page(cursor, STEP)
-        rows += _rows(queue, knowledge, page.memories)
+        rows += _rows(queue, page.memories)
         progress["checked"] += len(page.memories)
         is_full = progress["found"] + len(rows) >= MOST_ROWS
         if not (cursor := page.cursor) or is_full or time.monotonic() > deadline:
@@ -73,8 +73,8 @@ def sure(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, template, context)
 
 
-def _rows(queue: Queue, knowledge: Knowledge, memories: list[Memory]) -> Iterator[dict[str, Any]]:
-    decided = decisions_on(queue.access, memories)
+def _rows(queue: Queue, memories: list[Memory]) -> Iterator[dict[str, Any]]:
+    knowledge, decided = Knowledge(queue.access, memories), decisions_on(queue.access, memories)
     for memory in memories:
         decision = decided.get(memory.identity)
         barred = memory.carrier.is_shared and not queue.access.can_write_shared

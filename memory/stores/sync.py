@@ -19,10 +19,14 @@ BATCH = 1000
 LOCK = "projection"
 
 
-def sync() -> None:
-    """Catch up with Redis. Without it the projection is emptied, as it can't be vouched for."""
+def sync(*, recover: bool = True) -> None:
+    """Catch up with Redis. Without it the projection is emptied, as it can't be vouched for.
+
+    Recovery takes back what an interrupted change left in Redis. All else only reads there.
+    """
     try:
-        outside.recover()
+        if recover:
+            outside.recover()
         changed = outdated()
         for start in range(0, len(changed), BATCH):
             patiently(partial(_refresh_alone, changed[start : start + BATCH]))

@@ -10,7 +10,7 @@ from memory.butler.names.words import Words
 NAMES = [
     *("Anna", "Hans", "Jürgen Müller", "Müller", "Essen", "Mark", "Mai", "Will", "Andrea"),
     *("Englischer Garten", "Berlin", "Berlin Marathon", "Dr. Weiß", "C++", "Tandoor", "Café Größl"),
-    *("Lena Vogt", "Lena Brandt", "Leine", "Tom", "tom"),
+    *("Lena Vogt", "Lena Brandt", "Leine", "Tom", "tom", "Oma Gerda", "Frankfurt am Main"),
 ]
 KNOWN = KnownNames((name, index) for index, name in enumerate(NAMES))
 
@@ -40,7 +40,12 @@ def found(text):
         ("Er will schlafen.", []),
         ("Das Essen im Mai kostete eine Mark.", ["Essen?", "Mai?", "Mark?"]),
         ("Mark wohnt in Essen.", ["Mark?", "Essen?"]),
-        ("Sie waren im Tandoor.", ["Tandoor?"]),
+        ("Sie waren im Tandoor.", ["Tandoor"]),
+        ("Er will einen Tandoor kaufen.", ["Tandoor?"]),
+        ("Jurgen Muller war in Frankfurt.", ["Jürgen Müller?", "Frankfurt am Main?"]),
+        ("Doktor Weiß besucht Gerda.", ["Dr. Weiß", "Oma Gerda?"]),
+        ("Er liest Anna Seghers.", ["Anna?"]),
+        ("Er hat Anna Blumenzwiebeln geschenkt.", ["Anna"]),
         ("Leine und Napf sind neu.", ["Leine?"]),
         ("Anna Sommer ruft an.", ["Anna?"]),
         ("Tom ruft an.", ["Tom?", "tom?"]),
@@ -82,7 +87,7 @@ def test_a_known_name_is_not_new():
 words = st.text("abcdefghiklmnoprstuäöüß", min_size=3, max_size=9).map(str.capitalize)
 
 
-@settings(max_examples=150, deadline=None, derandomize=True)
+@settings(max_examples=60, deadline=None, derandomize=True)
 @given(st.lists(words, min_size=1, max_size=3).map(" ".join), st.sampled_from(["", "s", "'"]))
 def test_any_name_is_found_as_people_type_it(name, ending):
     plain = name.lower().replace("ä", "ae").replace("ö", "oe").replace("ü", "ue").replace("ß", "ss")

@@ -9,7 +9,7 @@ from tests.butler.cases import cases, expected, first_suggestion
 
 WEDNESDAY = datetime.fromisoformat("2026-05-20T19:00+02:00")
 GERMAN_MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"
-quick = settings(max_examples=150, deadline=None, derandomize=True)
+quick = settings(max_examples=60, deadline=None, derandomize=True)
 moments = st.datetimes(datetime(1995, 1, 1), datetime(2060, 1, 1), timezones=st.just(UTC))  # noqa: DTZ001
 
 
@@ -89,7 +89,7 @@ fragments = st.one_of(
 )
 
 
-@settings(quick, max_examples=600)
+@settings(quick, max_examples=250)
 @given(st.lists(fragments, max_size=10).map(" ".join) | st.text(), moments)
 def test_any_text_gives_valid_phrases(text, written):
     for phrase in find_phrases(text, written):

@@ -3,10 +3,14 @@ from io import StringIO
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from memory.butler.models import Decision
+from memory.butler.queue import Queue
+from memory.butler.suggestions.company import Company
 from memory.stores import models
-from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.models import Change, PendingWrite
 from tests import novaberg as nb
 
 WRITTEN = datetime.fromisoformat("2026-05-20T19:00+02:00")
@@ -175,6 +179,8 @@ def test_evaluate_hides_the_magnets_and_writes_nothing(stores):
     anchor = nb.entry(start=TOMORROW_AT_TWO)
     nb.node("Anna kommt morgen.", entity_ids=[anna.pk], anchor_id=anchor.pk, written_at=WRITTEN)
     nb.node("Anna mag Pilze.", entity_ids=[hans.pk], themes=["Pilze"], embedding=nb.vector(1))
+    # What an interrupted change has left in Redis is for the server to take back.
+    PendingWrite.objects.create(user_id="meister", table="kzg", edits={})
     before, out = list(models.Node.objects.values()), StringIO()
     call_command("evaluate", stdout=out)
     lines = [" ".join(line.split()) for line in out.getvalue().splitlines()]
@@ -185,3 +191,18 @@ def test_evaluate_hides_the_magnets_and_writes_nothing(stores):
     ]
     assert list(models.Node.objects.values()) == before
     assert not Change.objects.exists()
+    assert PendingWrite.objects.exists()
+
+
+def test_the_turns_of_many_memories_are_read_together(nova):
+    anna = nb.entity("Anna")
+    for number in range(12):
+        link(f"t{number}", nb.node("Davor", entity_ids=[anna.pk] * (number % 2), themes=["Alt"]))
+        link(f"t{number}", nb.node(f"Lose {number}"))
+    memories = Queue(nova).page(None, 12).memories
+    company = Company(nova, memories)
+    company.same_turn(memories[0])
+    with CaptureQueriesContext(connection) as queries:
+        found = {m.text: [other.entity_ids for other in company.same_turn(m)] for m in memories}
+    assert found == {f"Lose {n}": [[anna.pk] * (n % 2)] for n in range(12)}
+    assert len(queries) == 0

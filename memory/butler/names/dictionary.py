@@ -6,12 +6,28 @@ no twin in lower case.
 
 from collections.abc import Mapping
 from functools import cache, lru_cache
+from threading import Lock
+from time import sleep
 
 GERMAN_ENDINGS = ("n", "en", "e", "er", "es")
 
 
-@cache
+_loading = Lock()
+
+
+def preload() -> None:
+    """Loading takes a second, which a worker can spend before its first card is asked for."""
+    sleep(1)  # let the worker start first
+    _lemmas("de")
+
+
 def _lemmas(language: str) -> Mapping[str, str]:
+    with _loading:
+        return _loaded(language)
+
+
+@cache
+def _loaded(language: str) -> Mapping[str, str]:
     # The streamed form takes 25 MB for both languages, where the default takes 110 MB.
     from simplemma.strategies.dictionaries.stream_dictionary_factory import StreamDictionaryFactory
 
@@ -28,3 +44,9 @@ def is_everyday(word: str, english: bool) -> bool:
     return lemmas.get(lower, "").islower() or any(
         lemmas.get(noun + ending) == noun for ending in GERMAN_ENDINGS
     )
+
+
+def is_noun(word: str) -> bool:
+    """Whether a capitalised German word is a plain noun, in any of its forms."""
+    lemma = _lemmas("de").get(word, word)
+    return lemma not in (word, word.removesuffix("s")) or is_everyday(lemma, english=False)

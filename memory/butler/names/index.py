@@ -12,6 +12,7 @@ T = TypeVar("T")
 MAX_WORDS = 12
 # "im Englischen Garten" is "Englischer Garten".
 ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
+SAME_TITLE = {"herrn": "herr", "doktor": "dr", "professor": "prof", "sankt": "st"}
 NOUN_ENDINGS = ("", "s", "es", "ns", "ens", "n", "en", "e", "er", "ern")
 
 
@@ -71,7 +72,7 @@ class Index(Generic[T]):
 
 
 def _stem(word: str) -> str:
-    return ADJECTIVE_ENDING.sub("", word) + " "
+    return ADJECTIVE_ENDING.sub("", SAME_TITLE.get(word, word)) + " "
 
 
 def _continues(words: Words, index: int) -> bool:

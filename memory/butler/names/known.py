@@ -1,16 +1,24 @@
 """Mentions of known entities, and how far the words alone can be trusted."""
 
+import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
-from memory.butler.names.dictionary import is_everyday
+from memory.butler.names.dictionary import is_everyday, is_noun
 from memory.butler.names.index import Index, Match
 from memory.butler.names.words import WORD, Words, key_of
 from memory.butler.phrases.lexicon import THE_USER
 
 MAX_NAMESAKES = 5
+BARE_VOWELS = str.maketrans("äöüÄÖÜøØłŁ", "aouAOUoOlL")
+# What people leave out: "Die" Ärzte, Frankfurt "am Main", Node"."js, Goethestr"aße".
+DISPENSABLE = re.compile(
+    r"^(?:der|die|das|the) | (?:am|an der|im) \w+$| \(.*\)$| (?:gmbh|ag|e\. ?v\.|inc\.?|ltd\.?)$"
+    r"|(?<=\w)[.'’-](?=\w)|(?<=str)a(?:ß|ss)e\b",
+    re.IGNORECASE,
+)
 
 
 class Doubt(Enum):
@@ -32,6 +40,7 @@ class KnownNames:
         """Takes each name and each alias, with its entity's id."""
         names = list(names)
         self._whole = Index(names)
+        self._variants = Index((one, id_) for name, id_ in names for one in _variants(name))
         self._parts = Index((part, id_) for name, id_ in names for part in _parts(name))
 
     def mentions(self, words: Words) -> list[Mention]:
@@ -40,17 +49,26 @@ class KnownNames:
             if not _is_grammar(words, match):
                 found.append(_mention(words, match, _doubt(words, match)))
                 taken.update(range(match.first, match.last + 1))
-        for match in self._parts.find(words):
-            written_as_name = words[match.first].capital or not words.cased
-            plain = match.ending in ("", "s") and match.first not in taken
-            if plain and written_as_name and len(match.values) <= MAX_NAMESAKES:
-                found.append(_mention(words, match, Doubt.PART))
+        for index, doubt in ((self._variants, Doubt.SIMILAR), (self._parts, Doubt.PART)):
+            for match in index.find(words):
+                covered = range(match.first, match.last + 1)
+                written_as_name = words[match.first].capital or not words.cased
+                plain = match.ending in ("", "s") and not taken.issuperset(covered)
+                fits = plain and written_as_name and len(match.values) <= MAX_NAMESAKES
+                if fits and not _is_grammar(words, match):
+                    found.append(_mention(words, match, doubt))
         return found
+
+
+def _variants(name: str) -> set[str]:
+    """Looser spellings, which may just as well be other words: "Wurzburg", "Ärzte"."""
+    bare = name if name.isascii() else name.translate(BARE_VOWELS)
+    return {bare, DISPENSABLE.sub("", name)} - {name}
 
 
 def _parts(name: str) -> Iterator[str]:
     """The first name and the surname of what looks like a person's name."""
-    parts = [part for part in WORD.findall(name) if key_of(part) not in vocabulary.TITLES]
+    parts = [part for part in WORD.findall(name) if key_of(part) not in vocabulary.BEFORE_A_NAME]
     if name not in parts and 1 <= len(parts) <= 3 and all(part[0].isupper() for part in parts):
         person = key_of(parts[0]) in vocabulary.FIRST_NAMES
         for part in {parts[0], parts[-1 if person else 0]}:
@@ -93,12 +111,15 @@ def _doubt(words: Words, match: Match[int]) -> Doubt | None:
     hyphenated = "-" in (following.gap, words[match.first].gap)
     if match.ending not in ("", "s") or other_name or hyphenated or _in_longer_name(words, match):
         return Doubt.SIMILAR
+    if match.last == match.first + 1 and words[match.first].key in vocabulary.ARTICLES:
+        return Doubt.NOUN if is_everyday(word.text, words.english) else None  # "Die Ärzte"
     # Before a first name, "die" is a pronoun or just colloquial.
     if not single or word.key.removesuffix(match.ending) in vocabulary.FIRST_NAMES:
         return None
-    has_article = words.before(match.first).key in vocabulary.DETERMINERS
+    # "Am Bodensee" and "die USA" are names, but "ein" or "mein" comes before a plain noun.
+    counted = words.before(match.first).key in vocabulary.DETERMINERS - vocabulary.ARTICLES
     name = word.text[: len(word.text) - len(match.ending)]
-    return Doubt.NOUN if has_article or is_everyday(name, words.english) else None
+    return Doubt.NOUN if counted or is_everyday(name, words.english) else None
 
 
 def _in_longer_name(words: Words, match: Match[int]) -> bool:
@@ -114,4 +135,9 @@ def _in_longer_name(words: Words, match: Match[int]) -> bool:
     genitive = words[match.last].key.endswith(("s", "x", "z")) and not words.english
     opening = words.opens_sentence(match.first) and not genitive
     in_english = words.english and not vocabulary.is_common(following.key)
-    return following.key in vocabulary.SURNAMES or in_english or (opening and not words.english)
+    if following.key in vocabulary.SURNAMES or in_english or (opening and not words.english):
+        return True
+    # "Max Planck": after a first name stands a word that is neither a noun nor someone else.
+    names = vocabulary.FIRST_NAMES
+    unknown = following.key not in names and not vocabulary.is_common(following.key)
+    return words[match.last].key in names and unknown and not is_noun(following.text)

@@ -19,7 +19,8 @@ SURNAMES = words("""
     becker schulz schulze hoffmann hofmann schaefer koch bauer richter klein wolf schroeder neumann
     schwarz zimmermann braun krueger hartmann lange krause lehmann koehler herrmann koenig huber
     kaiser fuchs lang scholz moeller weiss jung hahn schubert vogel keller berger winkler roth beck
-    lorenz baumann franke albrecht schuster brandt haas graf yilmaz nguyen smith jones miller brown
+    lorenz baumann franke albrecht schuster brandt haas graf mann
+    yilmaz nguyen smith jones miller brown
 """)
 TITLES = words("herr herrn frau dr prof mr mrs ms")
 RELATIONS = words("""
@@ -34,12 +35,13 @@ IN_MANY_TITLES = words("""
     anniversary
 """)
 ANIMALS = words("hund huendin katze kater pferd hase kaninchen papagei welpe dog cat horse puppy")
-DETERMINERS = words("""
-    der die das dem den des ein eine einem einen einer eines kein keine keinen im am zum zur vom
-    beim ins ans aufs sein seine seinem seinen seiner ihre ihrem ihren ihrer mein meine meinem
+ARTICLES = words("der die das dem den des im am zum zur vom beim ins ans aufs the")
+DETERMINERS = ARTICLES | words("""
+    ein eine einem einen einer eines kein keine keinen
+    sein seine seinem seinen seiner ihre ihrem ihren ihrer mein meine meinem
     meinen meiner unser unsere diese dieser dieses diesem diesen jede jeder jedes jeden viel viele
-    etwas the a his her their my our your every some
-""")
+    etwas a his her their my our your every some
+""")  # fmt: skip
 FUNCTION_WORDS = DETERMINERS | words("""
     ich du er sie es wir ihr ihm ihn man mir mich dir dich uns sich und oder aber auch nicht nur
     noch schon sehr so da dann denn doch wenn weil dass als wie was wer wo an auf aus bei bis durch
@@ -49,6 +51,9 @@ FUNCTION_WORDS = DETERMINERS | words("""
     with is are was were be been has have had do does did can may might must would could should
     that this there then than who what when where why how all any one
 """)  # fmt: skip
+
+
+BEFORE_A_NAME = TITLES | RELATIONS | ANIMALS | {"familie"}
 
 
 def is_common(key: str) -> bool:

@@ -20,7 +20,8 @@ ENGLISH = words("""
     her this that next last ago today tomorrow yesterday tonight week weeks month months year years
     day days morning afternoon evening night pm until between before after since monday tuesday
     wednesday thursday friday saturday sunday january february march may june july october december
-    a what how me back not ll user does do going can would about there our your
+    a what how me back not ll user does do going can would about there our your hour hours
+    minute minutes noon midnight quarter past weekend now mon tue wed thu fri sat sun oct dec
 """)
 GERMAN = words("""
     der die das den dem des und ist sind war hat hatte wird ein eine einen einem im um vom zum zur
@@ -38,11 +39,11 @@ HABITS = words("""
     monthly yearly annually mondays tuesdays wednesdays thursdays fridays saturdays sundays weekdays
     weekends immer stets meist meistens oft haeufig manchmal selten nie niemals normalerweise
     regelmaessig gewoehnlich ueblicherweise grundsaetzlich traditionell geoeffnet always usually
-    often sometimes never rarely normally typically regularly generally
+    often sometimes never rarely normally typically regularly generally ritual routine
 """)
 TASTES = words("""
-    gern gerne liebsten lieber mag liebt hasst bevorzugt likes loves hates enjoys prefers dislikes
-    favourite favorite
+    gern gerne liebsten lieber mag liebt hasst bevorzugt bedeutet likes loves hates enjoys prefers
+    dislikes favourite favorite
 """)
 WISHES = words("moechte wuerde haette will would d")
 
@@ -87,8 +88,9 @@ def clauses_of(tokens: list[Token], *, english: bool) -> list[Clause]:
             groups[-1].extend(part)
             seen_verb |= verb
         for group in groups:
-            tense = Tense.PAST if is_past(group) else Tense.FUTURE if seen_verb else Tense.UNKNOWN
             keys = frozenset(token.key for token in group)
+            past = is_past(group) or verbs.looks_back(keys)
+            tense = Tense.PAST if past else Tense.FUTURE if seen_verb else Tense.UNKNOWN
             symbols = frozenset(token.symbol for token in group)
             clause = Clause(len(found), tense, _is_habit(keys, tense), keys, symbols)
             found.extend([clause] * len(group))
@@ -98,6 +100,8 @@ def clauses_of(tokens: list[Token], *, english: bool) -> list[Clause]:
 def _is_habit(keys: frozenset[str], tense: Tense) -> bool:
     if keys & HABITS and not keys >= {"noch", "immer"} and not keys >= {"auf", "jeden", "fall"}:
         return True
+    if "man" in keys and tense is Tense.FUTURE and not keys & ENGLISH:
+        return True  # "Tomaten pflanzt man im Mai"
     taste = bool(keys & TASTES) or any(key.startswith("lieblings") for key in keys)
     return taste and tense is not Tense.PAST and not keys & WISHES
 

@@ -1,5 +1,6 @@
 """Times of day: "14:30", "um 9 Uhr", "halb drei", "quarter past five", "from 2 to 4 pm"."""
 
+import re
 from datetime import time
 
 from memory.butler.phrases.lexicon import words
@@ -17,6 +18,10 @@ MORNING = words("""
 LATER = words("AFTERNOON AFTERNOONS EVENING EVENINGS NOON NOONS abendessen dinner supper")
 NIGHT = words("NIGHT NIGHTS")
 MARK = "uhr|h|am|pm|oclock"
+ROUGHLY = words("gegen around about ABOUT")
+DAY = "(?:TODAY|TOMORROW2?|YESTERDAY2?|W[0-6]|MORNING|AFTERNOON|EVENING)"
+DAY_BEFORE = re.compile(rf" (?:{DAY}|(?:[0-9] \.|#[0-9]+) M[0-9]+|M[0-9]+ #?[0-9]+) \w+ $")
+DAY_AFTER = re.compile(rf" (?:(?:THIS |NEXT |LAST )?{DAY}|on|am) ")
 
 
 def _digits(name: str) -> str:
@@ -24,18 +29,23 @@ def _digits(name: str) -> str:
 
 
 @rule(rf"{_digits('hour')}(?: oclock(?= [ap]m))?(?: (?P<mark>{MARK}))?")
+@rule(rf"{_digits('hour')}(?= am )")
+@rule(r"(?P<hour>[0-9]{1,2}):(?P<hour_minute>[0-5][0-9]) (?P<mark>p)")
+@rule(r"(?P<hour>[0-9]{1,2})(?P<hour_minute>[0-5][0-9]) (?P<mark>pm)")
+@rule(r"(?P<hour>[0-9]{1,2}) (?:ABOUT|in the) (?P<mark>am|pm)")
 @rule(r"(?P<hour>[0-9]{1,2}|A(?= uhr)) (?P<hour_minute>[1-5][0-9] )?(?P<mark>uhr|am|pm)")
 @rule(r"(?P<hour>[0-9]{1,2}) (?P<mark>uhr) (?P<hour_minute>[0-5]?[0-9])(?! \. M| [a-z]*M)")
-@rule(r"(?<=at )(?P<hour>[0-9]{1,2}) (?P<hour_minute>[1-5][0-9])(?P<mark>)")
+@rule(r"(?<=at )(?P<hour>[0-9]{1,2}) ?(?P<hour_minute>[0-5][0-9])")
 def digits(hit: Hit) -> Clock | None:
-    mark = "" if hit["mark"] == "am" and not hit.english else hit["mark"]
-    if mark != hit["mark"] or (hit["hour"] == "A" and hit.reading[hit.first].key != "ein"):
+    mark = "pm" if hit["mark"] == "p" else hit["mark"]
+    if mark == "am" and _is_preposition(hit):
         return None  # "um 3 am Freitag" is read again without its "am"
+    if hit["hour"] == "A" and hit.reading[hit.first].key != "ein":
+        return None
     minute = hit.number("hour_minute") if hit["hour_minute"] else 0
-    led = hit.before in LEADS
+    led = _is_led(hit)
     if mark in ("", "h"):
-        part_follows = any(hit.reading[hit.last + n].symbol in MORNING | LATER for n in (1, 2, 3))
-        marked = ":" in hit.match[1] or mark or (part_follows and _counts(hit))
+        marked = ":" in hit.match[1] or mark or PART_OF_DAY.match(hit.row_after)
         if hit.is_amount or not (led or marked):
             return None
         if ":" not in hit.match[1] and not (hit.ends_phrase and hit.after not in ("of", "TO")):
@@ -43,12 +53,22 @@ def digits(hit: Hit) -> Clock | None:
     # "Um drei" alone may be an amount, and "3:16" alone a score.
     weak = mark in ("", "h") and not (led and ":" in hit.match[1])
     starts = _starts(hit, hit.number("hour"), minute, mark)
-    vague = hit.before in ("gegen", "around") and not minute
+    vague = hit.before in ROUGHLY and not minute
     return Clock(starts, precision="hour" if vague else "minute", weak=weak)
 
 
-def _counts(hit: Hit) -> bool:
-    return hit.after in MORNING | LATER or hit.after == "in"
+PART_OF_DAY = re.compile(
+    r"(?: ,)?(?: in the| in der| in| am| at| THIS| TODAY)? (?:MORNING|AFTERNOON|EVENING|NIGHT)S? "
+)
+
+
+def _is_preposition(hit: Hit) -> bool:
+    return not hit.english and hit.after.isalnum()
+
+
+def _is_led(hit: Hit) -> bool:
+    """As in "um 3" and "at about 3"."""
+    return hit.before in LEADS or (hit.before in ROUGHLY and hit.lead in LEADS)
 
 
 @rule(r"(?:um )?kurz (?:vor|nach) (?P<hour>[0-9]{1,2})(?: (?P<mark>uhr))?")
@@ -57,26 +77,26 @@ def shortly(hit: Hit) -> Clock | None:
     return Clock(starts, weak=True) if hit.ends_phrase else None
 
 
-@rule(r"(?<=um )(?P<hour>[0-9]{1,2})(?= am)")
-def before_german_am(hit: Hit) -> Clock:
-    return Clock(_starts(hit, hit.number("hour"), 0, ""), weak=True)
-
-
 @rule(
-    r"(?:(?P<by>[0-9]{1,2}|viertel|QUARTER|half)(?: MINUTE)? (?P<side>nach|vor|LAST|after|TO) )?"
-    rf"(?P<part>halb |dreiviertel |3 viertel )?(?P<hour>[0-9]{{1,2}})(?: (?P<mark>{MARK}))?"
+    r"(?:(?P<by>[0-9]{1,2}|viertel|QUARTER|half)(?P<unit> MINUTE)? "
+    r"(?P<side>nach|vor|LAST|after|TO|before) )?(?P<part>halb |half |dreiviertel |3 viertel )?"
+    rf"(?P<hour>[0-9]{{1,2}}|NOON|MIDNIGHT)(?: (?P<mark>{MARK}))?"
 )
 def spoken(hit: Hit) -> Clock | None:
     if not (hit["by"] or hit["part"]) or hit.is_amount or hit.number("hour") > 12:
         return None
-    if hit["by"].isdigit() and (hit.before not in LEADS or hit.number("by") > 29):
+    plain = _is_led(hit) or hit["unit"] or hit["side"] in ("nach", "LAST", "after")
+    if hit["by"].isdigit() and (hit.number("by") > 29 or not (plain or hit["hour"].isalpha())):
         return None  # "5 to 6" is mostly a range
     by = {"": 0, "viertel": 15, "QUARTER": 15, "half": 30}.get(hit["by"], hit.number("by"))
-    minutes = -by if hit["side"] in ("vor", "TO") else by
-    minutes -= {"": 0, "halb ": 30}.get(hit["part"], 15)
-    hour, minute = divmod(hit.number("hour") * 60 + minutes, 60)
+    minutes = -by if hit["side"] in ("vor", "TO", "before") else by
+    # "Halb drei" is half an hour before three, and "half three" half an hour after.
+    minutes += {"": 0, "halb ": -30, "half ": 30}.get(hit["part"], -15)
+    named = {"NOON": 12, "MIDNIGHT": 24}.get(hit["hour"])
+    hour, minute = divmod((named or hit.number("hour")) * 60 + minutes, 60)
     mark = hit["mark"] if hit.english else ""
-    return Clock(_starts(hit, hour % 12 or 12, minute, mark), weak=hit.before not in LEADS)
+    starts = (time(hour % 24, minute),) if named else _starts(hit, hour % 12 or 12, minute, mark)
+    return Clock(starts, weak=not (_is_led(hit) or mark))
 
 
 @rule(r"(?:12 )?(?P<word>NOON|MIDNIGHT)")
@@ -90,10 +110,17 @@ def noon_or_midnight(hit: Hit) -> Clock | None:
     rf"{_digits('hour')}(?: (?P<mark>{MARK}))? (?P<link>TO|AND) "
     rf"{_digits('end')}(?: (?P<end_mark>{MARK}))?"
 )
+@rule(rf"{_digits('hour')}(?: (?P<mark>uhr))? (?P<link>TO|AND) {_digits('end')}(?= am )")
 def between(hit: Hit) -> Clock | None:
     if hit["link"] == "AND" and hit.before not in ("zwischen", "between"):
         return None
-    marked = hit["end_mark"] not in ("", "h") and (hit.english or hit["end_mark"] != "am")
+    marked = hit["end_mark"] not in ("", "h")
+    # In "Freitag von 9 bis 11", the day is named already.
+    beside_day = DAY_BEFORE.search(hit.row_before) or DAY_AFTER.match(hit.row_after)
+    led = hit.before in ("von", "from", "zwischen", "between")
+    marked |= bool(PART_OF_DAY.match(hit.row_after) or (led and beside_day))
+    if hit["end_mark"] == "am" and not hit.english:
+        return None  # it is read again without its "am"
     if hit.is_amount or not (marked or hit["mark"] or ":" in hit.match[1]):
         return None
     if hit.before.startswith("M") and hit.before[1:].isdigit() and not hit["mark"]:
@@ -117,6 +144,8 @@ def _starts(hit: Hit, hour: int, minute: int, mark: str) -> tuple[time, ...]:
     early, late = time(hour % 12, minute), time(hour % 12 + 12, minute)
     if mark in ("am", "pm"):
         return (early if mark == "am" else late,)
+    if "nachher" in hit.clause.keys:
+        return (early if early > hit.reading.now.time() else late,)
     near = {hit.reading[index].symbol for index in range(hit.first - 3, hit.last + 4)}
     for context in (near, hit.clause.symbols):
         if context & NIGHT:

@@ -13,8 +13,8 @@ from memory.butler.phrases.pieces import Clock, Operator, Piece, When, existing,
 from memory.butler.phrases.reading import Reading
 
 GLUE = words("""
-    , ( / of in im the der des dem den am A on at um zum zu vom t @ YEAR MONTH MORNING NOON
-    AFTERNOON EVENING NIGHT MORNINGS EVENINGS
+    , ( / of in im the der des dem den am A on at um zum zu vom t @ ' s YEAR MONTH MORNING NOON
+    AFTERNOON EVENING NIGHT MORNINGS AFTERNOONS EVENINGS NIGHTS ABOUT
 """)
 SEPARATORS = words("AND TO oder or statt instead auf nicht not als than wie seit since")
 LIST_LINKS = words("AND oder or auf")
@@ -25,13 +25,19 @@ Join = Callable[[Reading, Piece, Piece], When | None]
 
 def combined(reading: Reading, pieces: list[Piece]) -> list[Piece]:
     pieces = _apply_operators(reading, pieces)
-    for join in (_narrow_adjacent, _add_adjacent_clock, _range):
+    for join in (_narrow_adjacent, _add_weekday, _add_adjacent_clock, _range):
         pieces = _joined(reading, pieces, join)
     pieces = [_sharing_month(reading, *pair) for pair in pairwise(pieces)] + pieces[-1:]
-    pieces = [p for p in pieces if not (isinstance(p.meaning, When) and p.meaning.weak)]
+    pieces = [piece for piece in pieces if _stands_alone(reading, piece)]
     for join in (_narrow_in_clause, _add_clock_in_clause):
         pieces = _joined(reading, pieces, join)
     return pieces
+
+
+def _stands_alone(reading: Reading, piece: Piece) -> bool:
+    if not (isinstance(piece.meaning, When) and piece.meaning.weak):
+        return True
+    return reading.is_all(piece.first, piece.last) and not _is_bare_day(reading, piece)
 
 
 def _apply_operators(reading: Reading, pieces: list[Piece]) -> list[Piece]:
@@ -78,25 +84,31 @@ def _narrow_adjacent(reading: Reading, left: Piece, right: Piece) -> When | None
     if not (isinstance(a, When) and isinstance(b, When) and _adjacent(reading, left, right)):
         return None
     ends_range = reading[left.first - 1].symbol in ("TO", "AND")
-    if (_is_bare_day(reading, left) and not ends_range) or (
-        _is_bare_day(reading, right) and not _is_weekday(a)
-    ):
+    if (_is_bare_day(reading, left) and not ends_range) or _is_bare_day(reading, right):
         return None
     if b.offset and a.unit is Unit.DAY and not b.clock and not a.weak:
         return _moved(reading.today, a, *b.offset)
     if a.offset and a.offset[1] is Unit.WEEK and _is_weekday(b):
         return _moved(reading.today, b, *a.offset)
-    if _is_weekday(a) and b.unit is Unit.DAY and not _is_weekday(b):
-        counts = _is_bare_day(reading, right) and (
-            not reading.english or reading[right.last + 1].symbol.isalpha()
-        )
-        return None if counts else _on_weekday(b, a)
-    if _is_weekday(b) and a.unit is Unit.DAY and not _is_weekday(a) and not a.weak:
-        return _on_weekday(a, b)
+    if a.unit is b.unit is Unit.DAY and (_is_weekday(a) or _is_weekday(b)):
+        return None
     if a.unit is Unit.DAY and a.cycle is None and b.unit is Unit.DAY and not (a.weak or b.weak):
         # "morgen, am 21. Mai" names one day twice.
         return a if set(a.around(reading.today)) & set(b.around(reading.today)) else None
     return _within(a, b) or (None if b.weak and b.cycle is Unit.MONTH else _within(b, a))
+
+
+def _add_weekday(reading: Reading, left: Piece, right: Piece) -> When | None:
+    """Comes after the date is whole, so that a wrong weekday can't overrule a year."""
+    a, b = left.meaning, right.meaning
+    if not (isinstance(a, When) and isinstance(b, When) and _adjacent(reading, left, right)):
+        return None
+    if not (a.unit is b.unit is Unit.DAY) or _is_weekday(a) == _is_weekday(b):
+        return None
+    if _is_weekday(b):
+        return None if a.weak else _on_weekday(a, b)
+    counts = not reading.english or reading[right.last + 1].symbol.isalpha()
+    return None if counts and _is_bare_day(reading, right) else _on_weekday(b, a)
 
 
 def _narrow_in_clause(reading: Reading, left: Piece, right: Piece) -> When | None:
@@ -219,11 +231,13 @@ def _spans(reading: Reading, left: Piece, right: Piece) -> bool:
         return False
     link = [s for s in _gap(reading, left, right) if s not in GLUE | {"einschliesslich", "PART"}]
     lead = reading.lead(left.first)
-    if link == ["AND"]:
+    if link in (["AND"], ["auf"]) or _gap(reading, left, right) == ["/"]:
         # "Am 13. und 14. Juli" is a span too.
-        days = [re.sub(r"\D", "", reading[piece.first].symbol) for piece in (left, right)]
-        in_a_row = all(0 < len(day) < 3 for day in days) and int(days[0]) + 1 == int(days[1])
-        return in_a_row or lead in ("zwischen", "between")
+        days = [re.sub(r"#|\..*", "", reading[piece.first].symbol) for piece in (left, right)]
+        in_a_row = all(re.fullmatch("[0-9]{1,2}", day) for day in days)
+        in_a_row = in_a_row and int(days[0]) + 1 == int(days[1])
+        moved = reading.clause(left.first).keys & MOVED
+        return (in_a_row and not moved) or (link == ["AND"] and lead in ("zwischen", "between"))
     # "Moved from Monday to Friday" names two days, and nothing between them.
     return link == ["TO"] and not reading.clause(left.first).keys & MOVED
 

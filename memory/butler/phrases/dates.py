@@ -66,9 +66,12 @@ def month_then_day(hit: Hit) -> When | None:
 
 @rule(r"(?P<year>[0-9]{2})")
 def year_of_date(hit: Hit) -> When | None:
-    """The "85" of "3. März 85"."""
+    """The "85" of "3. März 85", or of "im März 85"."""
     follows_date = re.search(r" (?:#[0-9]+|[0-9] \.) M[0-9]+ $", hit.row_before)
-    if not follows_date or not hit.ends_phrase or hit.after in ("uhr", "h", "TO"):
+    follows_month = re.search(" M[0-9]+ $", hit.row_before) and hit.number("year") > 31
+    if not (follows_date or follows_month) or hit.after in ("geworden", "wird"):
+        return None
+    if not hit.ends_phrase or hit.after in ("uhr", "h", "TO"):
         return None
     return fixed(Unit.YEAR, months(full_year(hit["year"], hit.today), 1, 12, "year"), weak=True)
 
@@ -87,6 +90,8 @@ def month(hit: Hit) -> When:
     else:
         certain = hit.before not in ("frau", "herr", "herrn", "heisst", "namens", "mr", "mrs")
         certain &= hit.english or hit.lead in PERIOD_LEADS or not hit.reading.is_noun(hit.last + 1)
+    # "Er findet den November trist" speaks of no particular one.
+    certain &= hit.before != "den" or hit.lead in PERIOD_LEADS or hit.clause.tense is Tense.PAST
     number = hit.number("month")
     when = repeating(
         Unit.MONTH,
@@ -98,10 +103,11 @@ def month(hit: Hit) -> When:
     return replace(when, doubtful=hit.lead not in PERIOD_LEADS and hit.before != "PART")
 
 
-@rule(r"(?P<month>[01]?[0-9])[/.](?P<year>(?:19|20)[0-9]{2})")
-@rule(r"(?P<year>(?:19|20)[0-9]{2})(?: TO |/)(?P<month>0?[1-9]|1[0-2])(?! [.M])")
+@rule(r"(?P<month>[01]?[0-9])(?:[/.]| / )(?P<year>(?:19|20)[0-9]{2})")
+@rule(r"(?P<month>0[1-9]|1[0-2]) (?:TO|\.) (?P<year>(?:19|20)[0-9]{2})")
+@rule(r"(?P<year>(?:19|20)[0-9]{2})(?: TO | / |[/.])(?P<month>0?[1-9]|1[0-2])(?! M| \. M)")
 def month_and_year(hit: Hit) -> When | None:
-    if hit.before in LABELS or hit.is_amount:
+    if hit.before in LABELS or hit.before.startswith("M") or hit.is_amount:
         return None
     return fixed(Unit.MONTH, months(hit.number("year"), hit.number("month")))
 
@@ -129,7 +135,7 @@ PLANS = words("""
 
 @rule(r"(?P<n>[1-4] \.|#[1-4]|LAST(?= \w+ (?:of|des|[0-9]{4}))) (?P<unit>QUARTER|HALFYEAR)")
 @rule(r"(?P<n>#[12]) (?P<unit>half|haelfte)(?= (?:of )?(?:\w+ YEAR|[0-9]{4}))")
-@rule(r"(?P<unit>q|QUARTER|h(?= [12] [0-9]{4})) (?P<n>[1-4])")
+@rule(r"(?P<unit>q|QUARTER|h(?= [12] (?:of )?[0-9]{4})|(?<=[0-9]{4} )h) (?P<n>[1-4])")
 def part_of_year(hit: Hit) -> When | None:
     if hit.before in ("audi", "A", "seinen", "seinem") or hit.clause.keys & {"game", "match"}:
         return None
@@ -218,8 +224,10 @@ def day_of_month(hit: Hit) -> When | None:
     number = hit.number("day")
     if not 1 <= number <= 31 or hit.is_amount or hit.before in ("um", "at", "gegen"):
         return None
-    if hit["day"].isdigit():
-        certain = False
+    is_bare = hit["day"].isdigit() or (hit.english and hit["day"].endswith("."))
+    if is_bare:
+        led = hit.lead == "on" or (hit.before == "the" and hit.lead in DAY_LEADS - {"AND"})
+        certain = led and hit.after in ("", ".", ",", "!", "?", "at") and hit.before != "A"
     elif hit.english:
         spelled = hit.reading[hit.first].key.isalpha()
         led = hit.lead == "on" or (hit.before == "the" and not spelled)
@@ -229,7 +237,5 @@ def day_of_month(hit: Hit) -> When | None:
         led = hit.before == "am" or (dotted and hit.before in ("zum", "dem", "den", "vom"))
         certain = led and (hit.ends_phrase or hit.after == "geburtstag") and hit.after != "DAY"
         certain &= hit.after != "geburtstag" or "hat" in hit.clause.keys
-    return repeating(
-        Unit.DAY, Unit.MONTH, lambda near: one_day(near.replace(day=number)), weak=not certain,
-        generic=True,
-    )  # fmt: skip
+    when = repeating(Unit.DAY, Unit.MONTH, lambda near: one_day(near.replace(day=number)))
+    return replace(when, weak=not certain, generic=True, doubtful=hit.english and is_bare)

@@ -3,8 +3,10 @@
 from dataclasses import replace
 from datetime import date
 
+from memory.butler.phrases.clauses import Tense
 from memory.butler.phrases.dates import DAY_LEADS, LABELS, full_year, yearly
 from memory.butler.phrases.days import Unit, one_day
+from memory.butler.phrases.lexicon import words
 from memory.butler.phrases.pieces import Grammar, When, existing, fixed
 from memory.butler.phrases.reading import Hit
 
@@ -44,6 +46,7 @@ def two_numbers(hit: Hit) -> When | None:
         certain = True
     elif hit["mark"] == "/":
         no_fraction = hit.english and hit.number("b") > 12 and hit.number("b") not in (16, 20)
+        no_fraction |= hit["a"].startswith("0") or hit["b"].startswith("0")
         led = hit.lead in DAY_LEADS - {"AND", "for", "TO"}
         certain = (led or no_fraction) and hit.ends_phrase
     elif hit.english:
@@ -52,9 +55,10 @@ def two_numbers(hit: Hit) -> When | None:
         # A sentence that ends in "Python 3.11." has such a dot too.
         inside = hit.after != "" and not hit.reading[hit.last + 1].word[0].isupper()
         led = _is_led(hit) and (hit.before not in ("auf", "AND", "from", "TO") or inside)
-        certain = led or inside or hit["b"].startswith("0")
+        named = hit.reading.is_noun(hit.first - 1) and hit.clause.tense is not Tense.UNKNOWN
+        certain = led or inside or (hit["b"].startswith("0") and not named)
     else:
-        certain = hit.before in ("am", "vom", "dem", "den", "zum")
+        certain = hit.before in ("am", "vom", "dem", "den", "zum") or hit.before.startswith("W")
     if hit.before in ("um", "at", "gegen"):
         return None
     month, day = next((pair for pair in _month_and_day(hit) if pair[0] <= 12), (0, 0))
@@ -63,21 +67,11 @@ def two_numbers(hit: Hit) -> When | None:
 
 
 def _is_led(hit: Hit) -> bool:
-    return hit.lead in DAY_LEADS or hit.before in (
-        "",
-        ",",
-        ":",
-        "¶",
-        "(",
-        "der",
-        "den",
-        "dem",
-        "zum",
-    )
+    return hit.lead in DAY_LEADS or hit.before in ("", *words(", : ¶ ( der den dem zum"))
 
 
 def _month_and_day(hit: Hit) -> list[tuple[int, int]]:
     day_first = (hit.number("b"), hit.number("a"))
-    if not hit.english:
+    if not hit.english and (hit["mark"] != "/" or day_first[0] <= 12):
         return [day_first]
     return [day_first, day_first[::-1]] if "." in hit["mark"] else [day_first[::-1], day_first]

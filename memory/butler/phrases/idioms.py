@@ -1,5 +1,6 @@
 """Set phrases and titles whose words of time name no date."""
 
+from memory.butler.phrases.clauses import Tense
 from memory.butler.phrases.pieces import Grammar, Idiom
 from memory.butler.phrases.reading import Hit
 
@@ -31,3 +32,11 @@ def idiom(hit: Hit) -> Idiom | None:
     if hit.match[1] == "TO TODAY" and hit.clause.keys & {"von", "vom", "from", "muss", "must"}:
         return None
     return Idiom()
+
+
+@grammar.rule(r"TODAY(?! [A-Z0-9]| um | at )")
+def nowadays(hit: Hit) -> Idiom | None:
+    """As in "Früher hat er geraucht, heute läuft er"."""
+    opening = hit.reading[hit.reading.clause(max(hit.clause.first - 1, 0)).first]
+    contrasted = opening.key in ("frueher", "damals") and hit.clause.first > 0
+    return Idiom() if contrasted and hit.clause.tense is not Tense.PAST else None

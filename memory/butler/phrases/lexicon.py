@@ -48,31 +48,33 @@ MEANINGS = {
     "THIS MONTH": "monatsende monatsanfang monatsmitte",
     "THIS QUARTER": "quartalsende",
     "LAST WEEK": "vorwoche",
-    "TODAY": "today heute heut vorhin " + _declined("heutig"),
+    "TODAY": "today heute heut vorhin soeben nachher " + _declined("heutig"),
     "TODAY EVENING": "tonight tonite",
     "YESTERDAY": "yesterday gestern " + _declined("gestrig"),
     "YESTERDAY2": "vorgestern",
     "YESTERDAY3": "vorvorgestern",
-    "TOMORROW": "tomorrow tomorow tommorow tommorrow tmr tmrw morgen " + _declined("morgig"),
+    "TOMORROW": "tomorrow tomorrows tomorow tommorow tommorrow tmr tmrw morgen "
+    + _declined("morgig"),
     "TOMORROW2": "uebermorgen ubermorgen",
     "TOMORROW3": "ueberuebermorgen",
     "MINUTE": "minute minutes minuten min mins",
+    "1.5": "anderthalb eineinhalb",
     "15 MINUTE": "viertelstunde",
     "45 MINUTE": "dreiviertelstunde",
     "HOUR": "hour hours hr hrs stunde stunden std",
     "DAY": "day tag tages",
     "DAYS": "days tage tagen",
     "WEEKEND": "weekend wochenende wochenendes",
-    "WEEK": "week woche",
-    "WEEKS": "weeks wochen",
+    "WEEK": "week wk woche",
+    "WEEKS": "weeks wks wochen",
     "FORTNIGHT": "fortnight",
     "FORTNIGHTS": "fortnights",
     "MONTH": "month monat monats",
     "MONTHS": "months monate monaten",
-    "QUARTER": "quarter quartal quartals vierteljahr",
+    "QUARTER": "quarter qtr quartal quartals vierteljahr",
     "QUARTERS": "quarters quartale quartalen",
     "HALFYEAR": "halbjahr halbjahres jahreshaelfte",
-    "YEAR": "year jahr jahres",
+    "YEAR": "year yr jahr jahres",
     "YEARS": "years yrs jahre jahren",
     "DECADE": "decade jahrzehnt",
     "DECADES": "decades jahrzehnte jahrzehnten",
@@ -81,7 +83,7 @@ MEANINGS = {
     "S6": "summer sommer",
     "S9": "autumn fall herbst",
     "S12": "winter",
-    "MORNING": "morning vormittag frueh",
+    "MORNING": "morning vormittag frueh fruehe",
     "NOON": "noon midday mittag",
     "AFTERNOON": "afternoon nachmittag",
     "EVENING": "evening abend",
@@ -91,9 +93,10 @@ MEANINGS = {
     "NOONS": "mittags",
     "AFTERNOONS": "afternoons nachmittags",
     "EVENINGS": "evenings abends",
-    "NIGHTS": "nights nachts",
+    "NIGHTS": "nachts",
     "PART": "anfang mitte ende beginn early mid late end beginning start middle",
     "TO": "bis to till til until through thru - – — ~",
+    "ABOUT": "etwa ca circa zirka ungefaehr roughly approximately approx ish",
     "AND": "und and &",
     "'": "’ ` ´",
 }
@@ -105,7 +108,11 @@ SYMBOLS = (
 )
 DAY_PARTS = ("morgen", "vormittag", "nachmittag", "mittag", "abend", "nacht", "frueh")
 
-FILLERS = words("dem den der das the zum zur A PART of THIS etwa ca circa about around")
+FILLERS = words("dem den der das the zum zur A PART of THIS ABOUT about around")
+PADDING = words("""
+    . ! ? , A um at am on in the der gegen ABOUT about around MORNING MORNINGS AFTERNOON AFTERNOONS
+    EVENING EVENINGS NIGHT NIGHTS
+""")
 OPENERS = words('. ! ? : ¶ " „ “ ( * TO #') | {""}
 CURRENCIES = words("€ $ £ # § eur usd chf")
 MEASURES = words("""
@@ -159,10 +166,16 @@ def _look_up(word: str) -> tuple[str, tuple[str, ...]]:
 def _symbol(key: str) -> str:
     if symbol := SYMBOLS.get(key) or SYMBOLS.get(key.replace("-", "")):
         return symbol
-    if match := re.fullmatch(r"([0-9]{1,2})(?:st|nd|rd|th|ten?)", key):
+    if match := re.fullmatch(r"([0-9]{1,2})(?:st|nd|rd|th|s?te[mnrs]?)", key):
         return f"#{match[1]}"
     if match := re.fullmatch(r"(q|h|kw|cw)([0-9]{1,2})", key):
         return f"{SYMBOLS.get(match[1], match[1])} {match[2]}"
+    if (match := re.fullmatch(r"([a-z]{3,})([0-9]{1,4})", key)) and match[1] in MONTHS:
+        return f"{SYMBOLS[match[1]]} {match[2]}"
+    if match := re.fullmatch(r"([0-9]{1,2})h([0-5][0-9])", key):
+        return f"{match[1]}:{match[2]} h"
+    if (whole := key.removesuffix("einhalb")) != key and whole in NUMBERS:
+        return f"{NUMBERS[whole]}.5"
     if match := re.fullmatch(r"(neunzehnhundert|zweitausend)(?:und)?(.*)", key):
         rest = NUMBERS.get(match[2] or "null", "")
         if rest.isdigit():

@@ -70,8 +70,8 @@ SHORTHANDS = {
     "<month>": r"M[0-9]+",
     "<weekday>": r"W[0-6]",
     "<unit>": r"(?:DAY|WEEK|FORTNIGHT|MONTH|QUARTER|HALFYEAR|YEAR|DECADE)",
-    "<about>": r"(?:(?:etwa|ca|ca \.|circa|ungefaehr|rund|gut|knapp|genau|fast|ueber|about|around"
-    r"|roughly|exactly|almost|nearly|over|just) )?",
+    "<about>": r"(?:(?:ABOUT|ABOUT \.|rund|gut|knapp|genau|fast|ueber|about|around"
+    r"|(?:less|more) than|(?:weniger|mehr) als|exactly|almost|nearly|over|just) )?",
 }
 
 

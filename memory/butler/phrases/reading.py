@@ -9,7 +9,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from memory.butler.phrases import lexicon
 from memory.butler.phrases.clauses import Clause, clauses_of, is_english
@@ -19,12 +19,12 @@ WORD = re.compile(
     r"""
       (?:https?://|www\.)\S+
     | [0-9]{1,4}-[0-9]{1,2}-[0-9]{2,4}(?![0-9]|-[0-9])
-    | [0-9]{1,2}(?:st|nd|rd|th|ten?)\b
+    | [0-9]{1,2}(?:st|nd|rd|th|s?te[mnrs]?|h[0-5][0-9])\b
     | [0-9]+(?:[.:/][0-9]+|,[0-9]{1,3}(?![0-9]))*
     | (?:twenty|thirty|forty|fifty)[ -]
       (?:one|two|three|four|five|six|seven|eight|nine|first|second|third|fourth|fifth|sixth
         |seventh|eighth|ninth)\b
-    | [ap]\.\ ?m\b\.? | o['’]?\ ?clock | (?<=[0-9])T(?=[0-9]{2}:)
+    | [ap]\.\ ?m\b\.? | (?<=[0-9]\ )[ap]\ m\b | o['’]?\ ?clock | (?<=[0-9])T(?=[0-9]{2}:)
     | [^\W\d_][\w\u0300-\u036f]*
     | \n | \S
     """,
@@ -55,6 +55,11 @@ class Reading:
         """The word that introduces a phrase: "seit" in "seit dem 3. Mai"."""
         before = (self[index - step].symbol for step in (1, 2, 3))
         return next((symbol for symbol in before if symbol not in lexicon.FILLERS), "")
+
+    def is_all(self, first: int, last: int) -> bool:
+        """Whether the text says nothing else, as a jotted "um 3" or "2/15" doesn't."""
+        others = chain(self.tokens[:first], self.tokens[last + 1 :])
+        return len(self.tokens) < 12 and all(token.symbol in lexicon.PADDING for token in others)
 
     def is_noun(self, index: int) -> bool:
         """Whether a word is capitalised although it opens no sentence."""
@@ -99,6 +104,11 @@ class Hit:
         """The last few symbols before the match."""
         start = self.match.start(1)
         return self.reading.row[max(start - 30, 0) : start]
+
+    @property
+    def row_after(self) -> str:
+        end = self.match.end(1)
+        return self.reading.row[end : end + 30]
 
     @property
     def after(self) -> str:

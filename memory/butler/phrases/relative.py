@@ -21,6 +21,7 @@ grammar = Grammar()
 rule = grammar.rule
 
 STEPS = {"LAST2": -2, "LAST": -1, "THIS": 0, "NEXT": 1, "COMING": 1, "NEXT2": 2}
+WEEKEND_LEADS = words("am das dem zum vom uebers fuers aufs ans the on")
 # "Sein letztes Jahr" is the last of a series, and not the one before this.
 POSSESSIVES = words("""
     sein seine seinem seinen seiner ihre ihrem ihren ihrer mein meine meinem meinen meiner his her
@@ -36,14 +37,15 @@ def named_day(hit: Hit) -> When | None:
     return _days_away(hit, sign * hit.number("times"))
 
 
-@rule(r"THIS (?:MORNING|NOON|AFTERNOON|EVENING|NIGHT)")
+@rule(r"THIS (?:MORNING|NOON|AFTERNOON|EVENING|NIGHT)|gerade eben|eben gerade|just now")
 def part_of_today(hit: Hit) -> When:
     return _days_away(hit, 0)
 
 
 @rule(r"LAST (?:EVENING|NIGHT)")
+@rule(r"(?P<earlier>LAST2 NIGHT|NIGHT before LAST(?! [A-Z]))")
 def last_night(hit: Hit) -> When | None:
-    return None if hit.before in POSSESSIVES else _days_away(hit, -1)
+    return None if hit.before in POSSESSIVES else _days_away(hit, -2 if hit["earlier"] else -1)
 
 
 def _days_away(hit: Hit, count: int) -> When:
@@ -72,33 +74,25 @@ def weekday(hit: Hit) -> When | None:
 
 @rule("WEEKEND")
 def weekend(hit: Hit) -> When:
-    certain = hit.before in (
-        "am",
-        "das",
-        "the",
-        "zum",
-        "vom",
-        "dem",
-        "uebers",
-        "fuers",
-        "aufs",
-        "ans",
-    )
     return repeating(
         Unit.WEEKEND,
         Unit.WEEK,
         lambda near: containing(near, Unit.WEEKEND),
-        weak=not certain,
+        weak=hit.before not in WEEKEND_LEADS,
         generic=True,
     )
 
 
 @rule(r"(?P<weekday><weekday>|WEEKEND) after NEXT(?! [A-Z])")
 def weekday_after_next(hit: Hit) -> When:
-    day = shifted(hit.today, 2, Unit.WEEK)
-    if hit["weekday"] == "WEEKEND":
-        return fixed(Unit.WEEKEND, containing(day, Unit.WEEKEND), doubtful=True)
-    return fixed(Unit.DAY, one_day(weekday_of_week(day, hit.number("weekday"))), doubtful=True)
+    unit, number = weekday_or_weekend(hit)
+    day = hit.today + timedelta(days=(number - hit.today.weekday() - 1) % 7 + 8)
+    return fixed(unit, containing(day, unit), doubtful=True)
+
+
+def weekday_or_weekend(hit: Hit) -> tuple[Unit, int]:
+    """The unit, and the weekday that it begins on."""
+    return (Unit.WEEKEND, 5) if hit["weekday"] == "WEEKEND" else (Unit.DAY, hit.number("weekday"))
 
 
 @rule(r"(?:THIS (?=LAST|COMING))?(?P<step>LAST2?|THIS|NEXT2?|COMING)")
@@ -109,6 +103,10 @@ def which_one(hit: Hit) -> Operator:
         if when.cycle not in (Unit.WEEK, Unit.YEAR) or hit.before in POSSESSIVES:
             return None
         if hit["step"] == "THIS" and hit.clause.tense is not Tense.UNKNOWN:
+            # In November, "this September" is hardly ten months ahead, whatever the tense.
+            recent = [d for d in when.around(hit.today) if 0 < (hit.today - d.last).days < 62]
+            if when.unit is Unit.MONTH and recent and hit.clause.tense is Tense.FUTURE:
+                return fixed(when.unit, *recent, doubtful=True)
             return replace(when, weak=False, generic=False, doubtful=False)
         readings = _stepped(hit, when)
         return fixed(when.unit, *readings) if readings else None
@@ -128,6 +126,9 @@ def _stepped(hit: Hit, when: When) -> list[Days]:
     else:
         nearest = [days for days in occurrences if days.first > today]
     by_count = nearest[abs(step) - 1 : abs(step)]
+    # In November, "last September" may also be that of last year.
+    if when.unit is Unit.MONTH and step == -1 and (today - nearest[0].last).days < 62:
+        return by_count + by_calendar
     if when.cycle is Unit.YEAR or hit["step"] == "COMING":
         return by_count
     # On a Wednesday, "next Friday" is this week's to some and next week's to others. Nobody
@@ -164,12 +165,18 @@ def present_period(hit: Hit) -> When | None:
     certain = "PART" in (hit.before, hit.reading[hit.first - 2].symbol) or (
         hit.reading[hit.last + 1].key == "end"
     )
-    certain |= hit.before == "laufe" or hit.reading[hit.first - 2].key in ("rest", "later")
+    certain |= hit.before == "laufe" or hit.reading[hit.first - 2].key == "later"
     when = fixed(unit, containing(hit.today, unit), weak=not certain)
     return replace(when, generic=True)
 
 
-@rule(r"(?P<step>LAST|NEXT|COMING) (?P<count>[0-9]{1,3}) (?P<unit><unit>)S")
+@rule(r"(?:rest|remainder) (?:of )?(?:the |der |des )?(?:THIS )?(?P<unit>WEEK|MONTH|QUARTER|YEAR)")
+def rest_of_period(hit: Hit) -> When:
+    days = Days(hit.today, containing(hit.today, Unit[hit["unit"]]).last)
+    return fixed(Unit.FORTNIGHT, days, doubtful=True)
+
+
+@rule(r"(?P<step>LAST|NEXT|COMING) (?P<count>[0-9]{1,3}) (?P<unit><unit>)S?")
 def stretch(hit: Hit) -> When | None:
     if hit.before in POSSESSIVES:
         return None

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, time
+from itertools import pairwise
 
 from memory.butler.phrases.clauses import Tense
 from memory.butler.phrases.days import Days, Unit, one_day
@@ -11,12 +12,18 @@ from memory.butler.phrases.reading import Reading
 from timeline.periods import DAY, Period, on_clock
 
 EVERY = words("jeden jedes jede jedem jeder every each")
-BOUNDS = words("ab seit TO since from starting")
+BOUNDS = words("ab seit vom TO since from starting")
 ARRANGEMENTS = words("""
     erwaehnte erwaehnt fragte angemeldet gebucht buchte reserviert eingeladen vereinbart ausgemacht
     zugesagt abgesagt booked reserved signed registered scheduled arranged
 """)
 PURCHASES = words("gekauft kaufte besorgt bestellt bought ordered")
+INTENTIONS = words("""
+    beschlossen beschloss entschieden entschied versprochen versprach geplant plante vorgenommen
+    angekuendigt angeboten vorgeschlagen gebeten zugesagt vereinbart decided agreed promised planned
+    offered asked invited hoped intended arranged reminded
+""")
+ROUTINES = words("steht offen oeffnet schliesst bett wecker wakes gets opens closes open bed alarm")
 STATES = words("war waren hatte hatten had")
 
 
@@ -26,7 +33,7 @@ def resolved(reading: Reading, piece: Piece) -> tuple[list[Period], bool]:
     when = _lone_clock(reading, piece, meaning) if isinstance(meaning, Clock) else meaning
     if not isinstance(when, When) or _is_habit(reading, piece, when):
         return [], False
-    readings, doubtful = when.around(reading.today), when.doubtful
+    readings, doubtful = when.around(reading.today), when.doubtful or when.weak
     if when.cycle:
         tense = _direction(reading, piece, when)
         readings = _occurrences(readings, reading.today, tense, when)
@@ -39,7 +46,10 @@ def resolved(reading: Reading, piece: Piece) -> tuple[list[Period], bool]:
 def _lone_clock(reading: Reading, piece: Piece, clock: Clock) -> When | None:
     """A time without a day is the last or the next such time."""
     clause = reading.clause(piece.first)
-    if clock.weak or clause.habitual or clause.symbols & {"MORNINGS", "EVENINGS", "NIGHTS"}:
+    routine = clause.tense is Tense.FUTURE and bool(
+        clause.keys & ROUTINES or clause.symbols & {"MORNINGS", "EVENINGS", "NIGHTS"}
+    )
+    if (clock.weak or clause.habitual or routine) and not reading.is_all(piece.first, piece.last):
         return None
     passed = clock.starts[0] <= reading.now.time()
     step = passed - 1 if clause.tense is Tense.PAST else passed
@@ -62,7 +72,12 @@ def _direction(reading: Reading, piece: Piece, when: When) -> Tense:
     if lead in ("seit", "since") or (lead == "vom" and when.unit is Unit.DAY):
         return Tense.PAST
     # "Er hat für Freitag einen Tisch reserviert": the deed is done, and its day still to come.
-    if lead in ("fuer", "auf", "for") and not clause.keys & STATES:
+    overnight = reading[piece.first - 2].symbol == "NIGHT"  # "in der Nacht auf Freitag"
+    if lead in ("fuer", "auf", "for") and not (overnight or clause.keys & STATES):
+        return Tense.FUTURE
+    # "Er hat beschlossen, im Mai zu kündigen", "she agreed to come on Monday"
+    before = reading.tokens[max(clause.first, piece.first - 20) : piece.first]
+    if any(a.key in INTENTIONS and b.key in (",", "to") for a, b in pairwise(before)):
         return Tense.FUTURE
     # "Er hat sich für den Kurs am Freitag angemeldet": the tense may not be the day's.
     owner = reading[piece.first - 2]

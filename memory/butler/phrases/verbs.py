@@ -45,21 +45,37 @@ PARTICIPLE_WITH_BE = re.compile(r"""
       |blieben|gefallen|gereist|verreist|gewandert|gejoggt|geradelt|schwommen|stiegen|gestuerzt
       |gewacht|geschlafen|standen|treten|gekehrt|gelandet|gestartet|schienen|troffen|begegnet
       |geschehen|gebrochen|erkrankt|geklettert|gerannt|gesprungen|geritten|gerutscht|geplatzt
-      |geschluepft|gewechselt|schwunden|gewachsen|gesunken|gescheitert|geraten|gesegelt)
+      |geschluepft|gewechselt|schwunden|gewachsen|gesunken|gescheitert|geraten|gesegelt
+      |geknickt|gerastet|genickt|gestolpert|gekippt|gebrannt|gestossen|getaucht|gerueckt
+      |gerissen|geflohen|gelungen|explodiert|eskaliert|verunglueckt|verzweifelt|erwacht|gebogen)
 """, re.VERBOSE)  # fmt: skip
 NO_GERMAN_VERB = words("""
     mit seit nicht jetzt erst fast oft gut selbst vielleicht zuletzt zuerst dort bereit weit laut
     statt meist sofort direkt zeit acht heut halt etwa spaet nacht samt sonst leicht recht
 """)
 
+PREPOSITIONS = words("wegen ueber mit fuer bei beim in im auf nach als wie ohne von vom zum zur")
+NO_PARTICIPLE = words("bestimmt ueberhaupt insgesamt bereit")
+
+# Words in the present tense that speak of what is over, if their complement is there too.
 LOOKING_BACK = [
     {verb, word}
-    for verb, complements in {
-        "erinnert": "sich", "sollte": "eigentlich",
-        "erzaehlt": "von vom", "berichtet": "von vom", "schwaermt": "von vom"
+    for verbs, complements in {
+        "erinnert": "sich",
+        "sollte": "eigentlich",
+        "erzaehlt berichtet schwaermt erholt muede erschoepft muskelkater begeistert": "von vom",
+        "aergert enttaeuscht erleichtert": "ueber",
+        "sauer wuetend traurig gekraenkt": "wegen ueber",
+        "stolz": "auf",
+        "bereut bedauert": "den die das dem",
+        "sore tired exhausted recovering recovers": "from after",
+        "proud": "of",
+        "regrets": "the his her",
     }.items()
+    for verb in verbs.split()
     for word in complements.split()
-]  # fmt: skip
+]
+NAMED_TIME = re.compile("[MWS][0-9]+|WEEKEND")
 # Where one of these stands, so does a verb.
 SUBJECTS = words("ich wir er i we you they he she")
 
@@ -83,9 +99,6 @@ AHEAD = words("""
     scheduled planned booked expected supposed invited postponed rescheduled reserved excited
     worried interested closed married tired based
 """)
-INTENTIONS = words("""
-    decided agreed promised planned offered asked invited hoped intended arranged reminded
-""")
 REPORTS = words("said told mentioned announced confirmed learned heard wrote noted explained")
 NO_ENGLISH_VERB = words("his this its as us yes perhaps always sometimes towards news plus series")
 DETERMINERS = words("A the his her their my our your its some this of for with")
@@ -101,15 +114,20 @@ def has_german_verb(tokens: list[Token]) -> bool:
     )
 
 
+def looks_back(keys: frozenset[str]) -> bool:
+    return any(keys >= pair for pair in LOOKING_BACK)
+
+
 def is_german_past(tokens: list[Token]) -> bool:
     keys = {token.key for token in tokens}
-    if any(keys >= pair for pair in LOOKING_BACK):
-        return True
     for previous, (token, following) in zip([EDGE, *tokens], _with_next(tokens), strict=False):
-        if _is_preterite(token, following):
+        # After "Im Mai" stands the verb, even if a name follows it.
+        if _is_preterite(token, following, second=bool(NAMED_TIME.fullmatch(previous.symbol))):
             return True
         # A participle closes its clause, or stands before the closing auxiliary.
         closing = not following.key.isalpha() or following.key in HAVE | BE | {"und", "worden"}
+        closing |= following.key in PREPOSITIONS and bool(keys & (HAVE | BE))
+        closing &= token.key not in NO_PARTICIPLE
         if closing and previous.key != "zu" and token.symbol.islower() and token.word.islower():
             if keys & HAVE and PARTICIPLE.fullmatch(token.key):
                 return True
@@ -131,7 +149,7 @@ def _is_present(token: Token) -> bool:
     )
 
 
-def _is_preterite(token: Token, following: Token) -> bool:
+def _is_preterite(token: Token, following: Token, *, second: bool = False) -> bool:
     key = token.key
     if key in ("war", "waren", "hatte", "hatten", "wurde", "wurden"):
         return True
@@ -142,7 +160,7 @@ def _is_preterite(token: Token, following: Token) -> bool:
     if not WEAK_PAST.fullmatch(key) or NO_PAST.fullmatch(key):
         return False
     # Before a noun, "-ten" is mostly an adjective's ending, and at the close an infinitive's.
-    return key.endswith("te") or (following.word.islower() and following.key.isalpha())
+    return key.endswith("te") or (following.key.isalpha() and (second or following.word.islower()))
 
 
 def has_english_verb(tokens: list[Token]) -> bool:
@@ -164,7 +182,7 @@ def _english_forms(tokens: list[Token]) -> Iterator[str]:
         is_word = token.symbol.islower() and (token.word.islower() or previous is EDGE)
         if not is_word or previous.symbol in DETERMINERS:
             continue
-        if key in ("will", "ll") or (key in INTENTIONS and following.key == "to"):
+        if key in ("will", "ll") or (key == "got" and previous.key in ("ve", "s", "has", "have")):
             yield "ahead"
         elif key in REPORTS:
             yield "report"

@@ -1,7 +1,7 @@
 """Entities: those named in the text, then those of the same turn and of neighbours, then new."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
@@ -9,7 +9,8 @@ from django.utils.translation import ngettext
 
 from memory.butler.names.known import Doubt, Mention
 from memory.butler.names.new import new_names
-from memory.butler.suggestions.evidence import Evidence, Magnets, votes
+from memory.butler.suggestions.company import Magnets, votes
+from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.suggestion import EntitySuggestion
 from memory.stores.models import Entity, EntityType
 from novaberg_admin.text import theme_key
@@ -22,11 +23,6 @@ FROM_NEIGHBOURS = 2
 MOST_NEW = 3
 
 
-def active_entities(evidence: Evidence, ids: Iterable[int]) -> dict[int, Entity]:
-    entities = Entity.objects.of(evidence.access).filter(active=True)
-    return entities.only("name", "type", "summary", "written_at").in_bulk(set(ids))
-
-
 def entity_votes(group: list[Magnets]) -> Counter[int]:
     return votes(group, lambda other: other.entity_ids)
 
@@ -37,7 +33,7 @@ def named(evidence: Evidence) -> Iterator[EntitySuggestion]:
         mentions.setdefault((mention.ids, mention.doubt), []).append(mention)
     # A name that is beyond doubt in one place settles its other occurrences.
     groups = sorted(mentions.values(), key=lambda same: same[0].doubt is not None)[:MOST_MENTIONS]
-    entities = active_entities(evidence, (i for g in groups for i in g[0].ids[:MOST_NAMESAKES]))
+    entities = evidence.knowledge.entities(i for g in groups for i in g[0].ids[:MOST_NAMESAKES])
     for same in groups:
         mention = same[0]
         fitting = [entities[id_] for id_ in mention.ids[:MOST_NAMESAKES] if id_ in entities]
@@ -87,7 +83,7 @@ def related(evidence: Evidence) -> Iterator[EntitySuggestion]:
     near = [(id_, number) for id_, number in near if number >= 2 or total <= 2]
     reasons = [(id_, _("Bound in the same turn")) for id_ in in_turn]
     reasons += [(id_, on_neighbours(number, total)) for id_, number in near]
-    entities = active_entities(evidence, (id_ for id_, _reason in reasons))
+    entities = evidence.knowledge.entities(id_ for id_, _reason in reasons)
     for id_, reason in reasons:
         if id_ in entities:
             yield EntitySuggestion(id=id_, label=entities[id_].name, reason=reason)

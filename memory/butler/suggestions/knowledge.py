@@ -1,6 +1,6 @@
 """The names and themes that the butler knows. An index is rebuilt only when they change."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -10,9 +10,11 @@ from django.utils.text import Truncator
 
 from memory.binding.magnets import LONGEST_THEME
 from memory.bundles.filters import Filters
+from memory.bundles.memories import Memory
 from memory.bundles.selection import Selection
 from memory.butler.names.index import Index
 from memory.butler.names.known import KnownNames
+from memory.butler.suggestions.company import Company
 from memory.stores.models import Alias, Entity
 from memory.stores.vocabulary import Vocabulary, vocabulary
 from novaberg_admin.access.grants import Access
@@ -24,10 +26,20 @@ _indexes: dict[Hashable, tuple[Hashable, Any]] = {}
 
 
 class Knowledge:
-    """Made once per request, however many cards that shows."""
+    """Made once for the memories that are looked at together, and so read only once."""
 
-    def __init__(self, access: Access) -> None:
-        self.access = access
+    def __init__(self, access: Access, memories: Sequence[Memory]) -> None:
+        self.access, self.company = access, Company(access, memories)
+        self._entities: dict[int, Entity | None] = {}
+
+    def entities(self, ids: Iterable[int]) -> dict[int, Entity]:
+        """Those that are active."""
+        wanted = set(ids)
+        if missing := wanted - self._entities.keys():
+            rows = Entity.objects.of(self.access).filter(active=True)
+            found = rows.only("name", "type", "summary", "written_at").in_bulk(missing)
+            self._entities |= dict.fromkeys(missing) | found
+        return {id_: entity for id_ in sorted(wanted) if (entity := self._entities[id_])}
 
     @cached_property
     def names(self) -> KnownNames:

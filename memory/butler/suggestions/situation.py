@@ -13,7 +13,7 @@ from memory.butler.suggestions.suggestion import EntitySuggestion, TimeSuggestio
 
 def object_entities(evidence: Evidence) -> Iterator[EntitySuggestion]:
     """Sure if exactly one entity of the object's turns fits its name."""
-    candidates = entities.active_entities(evidence, entities.entity_votes(evidence.same_turn))
+    candidates = evidence.knowledge.entities(entities.entity_votes(evidence.same_turn))
     own = {word.key for word in evidence.words.all}
     fitting = [
         entity

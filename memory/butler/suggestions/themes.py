@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from memory.butler.names.vocabulary import has_content
+from memory.butler.suggestions.company import Magnets, votes
 from memory.butler.suggestions.entities import on_neighbours
-from memory.butler.suggestions.evidence import Evidence, Magnets, votes
+from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.knowledge import is_bindable
 from memory.butler.suggestions.suggestion import Span, ThemeSuggestion
 from novaberg_admin.text import theme_key

@@ -13,8 +13,9 @@ from memory.butler.names import vocabulary
 from memory.butler.names.words import Words
 from memory.butler.phrases import Phrase
 from memory.butler.queue import MEMORY_STORES
+from memory.butler.suggestions.company import Magnets
 from memory.butler.suggestions.entities import on_neighbours
-from memory.butler.suggestions.evidence import Evidence, Magnets
+from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.suggestion import Span, TimeSuggestion
 from timeline import anchors
 from timeline.models import Entry

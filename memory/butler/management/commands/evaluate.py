@@ -29,7 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, pair: str | None, sample: int, **options: Any) -> None:
         prepare()
-        sync()
+        sync(recover=False)
         pairs = {"/".join(known): known for known in known_pairs()}
         if pair and pair not in pairs:
             raise Invalid(f"There is no pair {pair}. There are: {', '.join(pairs) or 'none'}.")
