@@ -11,6 +11,7 @@ NAMES = [
     *("Anna", "Hans", "Jürgen Müller", "Müller", "Essen", "Mark", "Mai", "Will", "Andrea"),
     *("Englischer Garten", "Berlin", "Berlin Marathon", "Dr. Weiß", "C++", "Tandoor", "Café Größl"),
     *("Lena Vogt", "Lena Brandt", "Leine", "Tom", "tom", "Oma Gerda", "Frankfurt am Main"),
+    *("Die Ärzte", "Max"),
 ]
 KNOWN = KnownNames((name, index) for index, name in enumerate(NAMES))
 
@@ -28,6 +29,9 @@ def found(text):
         ("Das ist Hans' Werkstatt.", ["Hans"]),
         ("That is Anna’s bike.", ["Anna"]),
         ("mit anna und juergen mueller telefoniert", ["Anna", "Jürgen Müller"]),
+        ("Der Nutzer hat anna getroffen.", ["Anna"]),
+        ("Die Ärzte sind ratlos.", ["Die Ärzte?"]),
+        ("Das dauert max. zehn Minuten.", ["Max?"]),
         ("JÜRGEN MÜLLER ruft an.", ["Jürgen Müller"]),
         ("Ju\u0308rgen Mu\u0308llers Auto", ["Jürgen Müller"]),
         ("Er hat **Anna** Blumen geschenkt.", ["Anna"]),

@@ -194,6 +194,12 @@ def test_evaluate_hides_the_magnets_and_writes_nothing(stores):
     assert PendingWrite.objects.exists()
 
 
+def test_a_theme_in_lower_case_counts_unless_it_is_another_word(suggested):
+    nb.node("Davor", themes=["Quantenphysik", "vegan", "Essen"])
+    text = "Sie essen vegan, und der Nutzer redet über quantenphysik."
+    assert sorted(suggested(text, "themes")) == ["Quantenphysik", "vegan"]
+
+
 def test_the_turns_of_many_memories_are_read_together(nova):
     anna = nb.entity("Anna")
     for number in range(12):

@@ -36,14 +36,17 @@ def _loaded(language: str) -> Mapping[str, str]:
 
 @lru_cache(maxsize=4096)
 def is_everyday(word: str, english: bool) -> bool:
-    lower = word.lower()
     if english:
-        lemmas = _lemmas("en")
-        return f"{lower}s" in lemmas and lemmas.get(lower, "").islower()
+        return f"{word.lower()}s" in _lemmas("en") and has_lower_twin(word, english)
     lemmas, noun = _lemmas("de"), word.capitalize()
-    return lemmas.get(lower, "").islower() or any(
+    return has_lower_twin(word, english) or any(
         lemmas.get(noun + ending) == noun for ending in GERMAN_ENDINGS
     )
+
+
+def has_lower_twin(word: str, english: bool) -> bool:
+    """As "Essen" has in the verb "essen"."""
+    return _lemmas("en" if english else "de").get(word.lower(), "").islower()
 
 
 def is_noun(word: str) -> bool:

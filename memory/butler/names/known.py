@@ -6,9 +6,9 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
-from memory.butler.names.dictionary import is_everyday, is_noun
+from memory.butler.names.dictionary import has_lower_twin, is_everyday, is_noun
 from memory.butler.names.index import Index, Match
-from memory.butler.names.words import WORD, Words, key_of
+from memory.butler.names.words import WORD, Word, Words, key_of
 from memory.butler.phrases.lexicon import THE_USER
 
 MAX_NAMESAKES = 5
@@ -101,7 +101,7 @@ def _doubt(words: Words, match: Match[int]) -> Doubt | None:
     if single and (
         vocabulary.is_common(word.key)
         or vocabulary.is_common(word.key.removesuffix(match.ending))
-        or (words.cased and word.text.islower())
+        or (words.cased and word.text.islower() and not _is_first_name(words, word))
         or len(word.key) < 2
         or word.key.isdigit()
     ):
@@ -112,7 +112,8 @@ def _doubt(words: Words, match: Match[int]) -> Doubt | None:
     if match.ending not in ("", "s") or other_name or hyphenated or _in_longer_name(words, match):
         return Doubt.SIMILAR
     if match.last == match.first + 1 and words[match.first].key in vocabulary.ARTICLES:
-        return Doubt.NOUN if is_everyday(word.text, words.english) else None  # "Die Ärzte"
+        plain = is_everyday(word.text, english=True) if words.english else is_noun(word.text)
+        return Doubt.NOUN if plain else None  # "Die Ärzte"
     # Before a first name, "die" is a pronoun or just colloquial.
     if not single or word.key.removesuffix(match.ending) in vocabulary.FIRST_NAMES:
         return None
@@ -120,6 +121,12 @@ def _doubt(words: Words, match: Match[int]) -> Doubt | None:
     counted = words.before(match.first).key in vocabulary.DETERMINERS - vocabulary.ARTICLES
     name = word.text[: len(word.text) - len(match.ending)]
     return Doubt.NOUN if counted or is_everyday(name, words.english) else None
+
+
+def _is_first_name(words: Words, word: Word) -> bool:
+    """A short one in lower case may be an abbreviation, as "max." is."""
+    listed = len(word.key) > 3 and word.key in vocabulary.FIRST_NAMES
+    return listed and not has_lower_twin(word.text, words.english)
 
 
 def _in_longer_name(words: Words, match: Match[int]) -> bool:

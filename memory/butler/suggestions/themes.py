@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
+from memory.butler.names.dictionary import has_lower_twin
 from memory.butler.names.vocabulary import has_content
 from memory.butler.suggestions.company import Magnets, votes
 from memory.butler.suggestions.entities import on_neighbours
@@ -58,9 +59,10 @@ def _in_text(evidence: Evidence) -> dict[str, list[Span]]:
     spans: dict[str, list[Span]] = {}
     for match in evidence.knowledge.themes.find_all(words):
         first, last = words[match.first], words[match.last]
-        # In German, a theme is a noun: "essen" in a sentence is not the theme "Essen".
-        noun = words.english or not words.cased or first.capital
-        if match.first != match.last or (noun and has_content(first.key)):
-            key = max(match.values, key=lambda key: known[key].uses)
+        key = max(match.values, key=lambda key: known[key].uses)
+        # In German, "essen" in a sentence is not the theme "Essen".
+        fits = words.english or not words.cased or first.capital
+        fits = fits or first.text == known[key].name or not has_lower_twin(first.text, False)
+        if match.first != match.last or (fits and has_content(first.key)):
             spans.setdefault(key, []).append((first.start, last.end))
     return spans
