@@ -21,6 +21,7 @@ from memory.emotion.charts.chart import (
     Key,
     answer,
     axis,
+    decimal,
     hover,
     line,
     threshold,
@@ -90,11 +91,11 @@ def _fading(access: Access, limit: int) -> list[Row]:
         if end := retirement(weight, reinforced_at):
             today = node_weight(weight, max((now() - reinforced_at) / DAY, 0), constants)
             note = (
-                _("weight %(weight).2f, fades on %(day)s")
+                _("weight %(weight)s, fades on %(day)s")
                 if end > now()
-                else _("weight %(weight).2f, due to be retired")
+                else _("weight %(weight)s, due to be retired")
             )
-            notes[pk] = note % {"weight": today, "day": day_label(local(end))}
+            notes[pk] = note % {"weight": decimal(today, 2), "day": day_label(local(end))}
     return noted(access, notes)
 
 
@@ -105,7 +106,7 @@ def _chart(node: Node, end: datetime | None) -> Chart:
     days = [span * point / POINTS for point in range(POINTS + 1)]
     dates = [local(start + timedelta(days=day)).date() for day in days]
     weights = [node_weight(node.weight, day, constants) for day in days]
-    described = [hover(day_label(d), f"{w:.3f}") for d, w in zip(dates, weights, strict=True)]
+    described = [hover(day_label(d), decimal(w)) for d, w in zip(dates, weights, strict=True)]
     traces = [line(range(POINTS + 1), weights, "--accent", hovertext=described)]
     legend = [Key(_("Weight"), "stroke accent"), Key(_("Retired below"), "stroke dotted")]
     if age <= span:
@@ -113,7 +114,7 @@ def _chart(node: Node, end: datetime | None) -> Chart:
         traces.append(
             line([POINTS * age / span], [today], "--accent", mode="markers", marker={"size": 9})
         )
-        legend.append(Key(_("Today: %(weight).2f") % {"weight": today}, "dot accent"))
+        legend.append(Key(_("Today: %(weight)s") % {"weight": decimal(today, 2)}, "dot accent"))
     return Chart(
         name="fading",
         title=_("How it fades"),

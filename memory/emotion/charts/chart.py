@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import orjson
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.formats import number_format
+from django.utils.formats import get_format
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
@@ -48,7 +48,9 @@ class Chart:
 
     @property
     def figure(self) -> str:
-        return orjson.dumps({"data": self.traces, "layout": _LAYOUT | self.layout}).decode()
+        separators = get_format("DECIMAL_SEPARATOR") + get_format("THOUSAND_SEPARATOR")
+        layout = _LAYOUT | {"separators": separators} | self.layout
+        return orjson.dumps({"data": self.traces, "layout": layout}).decode()
 
 
 _FONT = "Inter, system-ui, sans-serif"
@@ -112,6 +114,11 @@ def hover(*lines: object) -> str:
     return "<br>".join(as_text(text) for text in lines if text)
 
 
+def decimal(number: float, places: int = PLACES) -> str:
+    """As the reader's language writes it. Charts label thousands, so this stays cheap."""
+    return f"{number:.{places}f}".replace(".", get_format("DECIMAL_SEPARATOR"))
+
+
 def excerpt(text: str) -> str:
     return " ".join(text[:HOVER_LINE].split()) + "…" * (len(text) > HOVER_LINE)
 
@@ -161,5 +168,5 @@ def _shown(cell: Cell) -> Link:
         case date():
             return Link(day_label(cell), "")
         case float():
-            return Link(number_format(round(cell, PLACES), PLACES), "")
+            return Link(decimal(cell), "")
     return Link(_saved(cell), "")

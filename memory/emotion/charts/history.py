@@ -15,6 +15,7 @@ from memory.emotion.charts.chart import (
     as_text,
     axis,
     colour,
+    decimal,
     excerpt,
     hover,
     line,
@@ -210,13 +211,16 @@ def _rule(level: float) -> Json:
 def _described(step: Step) -> str:
     _number, turn, feeling = step.spoken
 
-    felt = _("%(emotion)s, arousal %(arousal).2f")
+    felt = _("%(emotion)s, arousal %(arousal)s")
     return hover(
         moment_label(turn.at),
         excerpt(turn.text),
-        felt % {"emotion": feeling.emotion.label, "arousal": feeling.arousal},
+        felt % {"emotion": feeling.emotion.label, "arousal": decimal(feeling.arousal, 2)},
         " · ".join(filter(None, [str(step.direction.label), turn.record.style])),
-        *(f"{each.weight:.2f}  {each.emotion.label}" for each in step.weights[:HEAVIEST_IN_HOVER]),
+        *(
+            f"{decimal(each.weight, 2)}  {each.emotion.label}"
+            for each in step.weights[:HEAVIEST_IN_HOVER]
+        ),
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from memory.emotion.charts import history
-from memory.emotion.charts.chart import Chart, Key, axis, colour, hover, line, threshold
+from memory.emotion.charts.chart import Chart, Key, axis, colour, decimal, hover, line, threshold
 from memory.emotion.constants import Constants
 from memory.emotion.decay import decay
 from memory.emotion.replay import Step
@@ -16,8 +16,9 @@ POSITIONS = range(31)
 
 
 def decay_curves(constants: Constants) -> Chart:
+    named = _("Arousal %(arousal)s")
     variants = [
-        (_("Arousal %(arousal).1f") % {"arousal": arousal}, arousal, constants, f"level-{level}")
+        (named % {"arousal": decimal(arousal, 1)}, arousal, constants, f"level-{level}")
         for level, arousal in enumerate(AROUSALS, start=1)
     ]
     variants.append((_("Position only"), 0.0, replace(constants, persistence=0), "muted"))
@@ -30,7 +31,7 @@ def decay_curves(constants: Constants) -> Chart:
         for label, _arousal, _used, token in variants
     ]
     described = [
-        hover(*(f"{curve[position]:.3f}  {label}" for label, curve in curves.items()))
+        hover(*(f"{decimal(curve[position])}  {label}" for label, curve in curves.items()))
         for position in POSITIONS
     ]
     return Chart(
@@ -64,9 +65,9 @@ def compared(tried: Sequence[Step], present: Sequence[Step]) -> Chart:
     described = [
         hover(
             *(
-                f"{before[place]:.3f} → {after[place]:.3f}  {emotion.label}"
+                f"{decimal(was)} → {decimal(now)}  {emotion.label}"
                 for emotion, (after, before) in pairs.items()
-                if after[place] is not None
+                if (now := after[place]) is not None and (was := before[place]) is not None
             )
         )
         for place in range(len(tried))

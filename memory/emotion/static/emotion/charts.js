@@ -80,6 +80,8 @@
   });
 
   document.addEventListener("input", ({ target }) => {
-    if (target.type === "range") target.closest("label").querySelector("output").value = target.valueAsNumber.toFixed(2);
+    if (target.type !== "range") return;
+    const shown = target.valueAsNumber.toLocaleString(document.documentElement.lang, { minimumFractionDigits: 2 });
+    target.closest("label").querySelector("output").value = shown;
   });
 })();
