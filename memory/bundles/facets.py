@@ -76,17 +76,20 @@ class Facets:
 class _Counted(NamedTuple):
     facets: Facets
     mark: Mark
+    spellings: set[tuple[str, ...]]
 
 
 def facets(access: Access, filters: Filters) -> Facets:
     def count() -> _Counted:
-        return _Counted(_count(access, filters), Mark.now(access))
+        return _Counted(_count(access, filters), Mark.now(access), _rival_spellings(access))
 
     def follow(kept: _Counted) -> _Counted | None:
-        if not (touched := touched_since(access, kept.mark)):
+        touched = touched_since(access, kept.mark)
+        # Themes are counted under their commonest spelling, which may have become another.
+        if not touched or _rival_spellings(access) != kept.spellings:
             return None
         then, now = (_count(access, filters, overlay) for overlay in touched)
-        return _Counted(kept.facets.exchanging(then, now), Mark.now(access))
+        return _Counted(kept.facets.exchanging(then, now), Mark.now(access), kept.spellings)
 
     key = ("facets", access.key, filters)
     return remember(access.user_id, key, at_one_moment(count), follow=at_one_moment(follow)).facets
@@ -110,6 +113,10 @@ def top_entities(access: Access, counts: Counter[int], limit: int) -> list[tuple
     return [(entities[pk], number) for pk, number in ranked if pk in entities][:limit]
 
 
+def _rival_spellings(access: Access) -> set[tuple[str, ...]]:
+    return {theme.spellings for theme in vocabulary(access).values() if len(theme.spellings) > 1}
+
+
 def _count(access: Access, filters: Filters, overlay: Overlay | None = None) -> Facets:
     selection = Selection(access, filters, overlay=overlay)
     rows = selection.rows(
@@ -119,10 +126,9 @@ def _count(access: Access, filters: Filters, overlay: Overlay | None = None) -> 
         )
     )
     respelled = [
-        {"t": theme.spellings[rank], "name": theme.name, "commoner": theme.spellings[:rank]}
-        for theme in vocabulary(access).values()
-        if len(theme.spellings) > 1
-        for rank in range(1, len(theme.spellings))
+        {"t": spellings[rank], "name": spellings[0], "commoner": spellings[:rank]}
+        for spellings in _rival_spellings(access)
+        for rank in range(1, len(spellings))
     ]
     params = {"zone": settings.TIME_ZONE, "respelled": orjson.dumps(respelled).decode()}
     found: dict[str, Counter[str]] = defaultdict(Counter)

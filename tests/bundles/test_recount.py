@@ -75,3 +75,15 @@ def test_other_changes_are_counted_anew(curator, nova, full_counts):
     assert module.facets(nova, search).total == 1
     curator.api("patch", f"memories/lzg:{node.pk}/", {"text": "Im Wald"})
     assert module.facets(nova, search).total == 0
+
+
+def test_a_respelled_theme_shows_and_binds_so_at_once(curator, nova, full_counts, monkeypatch):
+    monkeypatch.setattr(cache, "CHEAP_SECONDS", 0)
+    loose, *_ = novaberg.node(), novaberg.node(themes=["ki"]), novaberg.node(themes=["ki"])
+    assert module.facets(nova, Filters()).themes == {"ki": 2}
+
+    curator.api("post", "themes/merge/", {"sources": ["ki"], "target": "KI"})
+    assert module.facets(nova, Filters()).themes == {"KI": 2}
+    curator.api("post", "bindings/", {"refs": [f"lzg:{loose.pk}"], "add_themes": ["ki"]})
+    assert novaberg.fresh(loose).themes == ["KI"]
+    assert module.facets(nova, Filters()).themes == {"KI": 3}

@@ -151,3 +151,18 @@ def test_an_edit_to_a_list_carries_over_as_its_added_and_removed_values(current,
     came, went = set(after) - set(before), set(before) - set(after)
     assert set(replay(current, before, after)) == (set(current) | came) - went
     assert replay(after, after, before) == before
+
+
+@pytest.mark.parametrize(
+    ("stored", "typed"), [(" Blumen", "blumen"), ("Blumen\n", "blumen"), ("a, b", "a\uff0c b")]
+)
+def test_a_spelling_that_a_hash_cannot_hold_is_not_reused(curator, stored, typed):
+    node(themes=[stored])
+    hashed = short_term(themen="Garten")
+    for path, data in [
+        ("bindings/", {"refs": [hashed.ref], "add_themes": [typed]}),
+        ("themes/merge/", {"sources": ["Garten"], "target": typed}),
+    ]:
+        made = curator.api("post", path, data).json()["change"]
+        assert curator.api("post", f"changes/{made}/undo/").status_code == 200
+        assert hashed["themen"] == "Garten"

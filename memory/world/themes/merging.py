@@ -25,8 +25,9 @@ def merge_themes(draft: Draft, sources: Collection[str], target: str) -> str:
     """Gives the target as stored: in its commonest spelling, or as typed if it is a source."""
     keys, target = _keys(sources, "sources"), checked_theme(target, "target")
     if theme_key(target) not in keys:
-        known = vocabulary(draft.access).get(theme_key(target))
-        target = known.name if known and known.uses else target
+        themes = vocabulary(draft.access)
+        if (known := themes.get(theme_key(target))) and known.uses:
+            target = themes.spelling(target)
     _replace(draft, keys, target)
     return target
 
