@@ -46,6 +46,8 @@ class Carrier(Table):
     is_active: Q | None = None
     listed: Q = field(default_factory=Q)
     """The rows that count as memories at all."""
+    pinning: Q = field(default_factory=Q)
+    """The rows that keep an entity or anchor in use."""
     writes: frozenset[str] = frozenset()
     """What a curator may write: axes, TEXT and RETIRE."""
 

@@ -3,9 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from novaberg_admin.access.grants import Access
-from timeline.carrier import MOVED
 from timeline.models import Entry
+
+MOVED = Q(active=False, successor_id__isnull=False)
 
 
 class Pointers(NamedTuple):

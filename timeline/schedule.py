@@ -7,8 +7,8 @@ from typing import NamedTuple
 from django.db.models import Q, QuerySet
 
 from novaberg_admin.access.grants import Access
-from timeline.carrier import MOVED
 from timeline.models import Entry
+from timeline.moves import MOVED
 from timeline.periods import DAY, MONTH_STEPS, Period
 from timeline.types import ANCHOR, APPOINTMENT, YEARLY_TYPES
 

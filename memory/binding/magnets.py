@@ -153,7 +153,8 @@ def _stored_spellings(access: Access, texts: Sequence[str]) -> dict[str, str]:
 
 def _fields(carrier: Carrier, axes: list[Axis]) -> list[str]:
     entities = ["entity_ids"] if carrier.has_entity_list else ["entity_id", "bound_by"]
-    fields = {Axis.ENTITY: entities, Axis.TIME: ["anchor_id"], Axis.THEME: ["themes"]}
+    time = ["anchor_id", "broken_anchor"] if carrier is SHORT_TERM else ["anchor_id"]
+    fields = {Axis.ENTITY: entities, Axis.TIME: time, Axis.THEME: ["themes"]}
     return [name for axis in axes for name in fields[axis]]
 
 
@@ -172,6 +173,8 @@ def _revised(binding: _Resolved, key: Key, current: Values) -> Values:
         ]
     if "anchor_id" in current:
         values["anchor_id"] = binding.anchor_id
+    if "broken_anchor" in current:
+        values["broken_anchor"] = None
     return values
 
 

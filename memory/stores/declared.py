@@ -40,7 +40,9 @@ class EntityTable(Table):
     def in_use(self, user_id: str, keys: Collection[Key]) -> set[Key]:
         used: set[Key] = set()
         for carrier in carriers():
-            rows = carrier.model.objects.of_user(user_id).filter(carrier.holding(keys))
+            rows = carrier.model.objects.of_user(user_id).filter(
+                carrier.pinning, carrier.holding(keys)
+            )
             for values in rows.values_list(*carrier.entities).distinct():
                 used.update(values[0] if carrier.has_entity_list else values)
         return used & set(keys)
@@ -93,6 +95,8 @@ FACTS = register(
         model=models.Fact,
         entities=("subject_id", "object_id"),
         follows_moves=False,
+        # Undoing a fact retires it with its magnets, which it can't do without.
+        pinning=Q(active=True),
         writes=frozenset({Axis.TIME, RETIRE}),
     )
 )

@@ -44,6 +44,8 @@ class Table:
     """Stored in the journal, so it never changes."""
     label: StrOrPromise
     model: type[Scoped]
+    not_inherited: frozenset[str] = frozenset()
+    """The fields that undo leaves alone on a row's heir."""
 
     def key(self, row: str) -> Key:
         return self.model._meta.pk.to_python(row)

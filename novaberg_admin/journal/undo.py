@@ -97,7 +97,7 @@ def _inherited(draft: Draft, edits: list[_Edit]) -> list[_Edit]:
         heirs = table.heirs(draft, [table.key(edit.row) for edit in of_table])
         for edit in of_table if heirs else []:
             heir_table, key = heirs.get(table.key(edit.row), (table, edit.row))
-            fields = [field for field in edit.after if heir_table.model.has(field)]
+            fields = list(filter(heir_table.model.has, edit.after.keys() - table.not_inherited))
             if fields and (heir_table.name, str(key)) not in own:
                 before, after = ({f: side[f] for f in fields} for side in edit[-2:])
                 inherited.append(

@@ -166,3 +166,50 @@ def test_a_spelling_that_a_hash_cannot_hold_is_not_reused(curator, stored, typed
         made = curator.api("post", path, data).json()["change"]
         assert curator.api("post", f"changes/{made}/undo/").status_code == 200
         assert hashed["themen"] == "Garten"
+
+
+def test_undoing_a_fact_retires_what_was_made_for_it(curator, nova):
+    memory = node()
+    dated = change(nova, memory, time=JUNE)
+    said = {"subject": "Hans", "relation": "wohnt_in", "object": "Köln"}
+    made = curator.api("post", "facts/", {"memory": f"lzg:{memory.pk}", **said}).json()["change"]
+    undo(nova, made)
+    undo(nova, dated)
+    assert not Entity.objects.filter(active=True) and not Entry.objects.filter(active=True)
+    redo(nova, made)
+    assert Entity.objects.filter(active=True).count() == 2
+
+
+def move(old, **values):
+    copy = entry(old.title, entity_ids=fresh(old).entity_ids, **values)
+    Entry.objects.filter(pk=old.pk).update(active=False, successor_id=copy.pk)
+    return copy
+
+
+def test_undo_follows_an_entry_that_novaberg_has_moved(nova):
+    first, anna = entry(), entity()
+    made = bind(nova, [f"timeline:{first.pk}"], Binding(add_entities=[anna.pk])).change_id
+    last = move(move(first))
+    undo(nova, made)
+    assert (fresh(last).entity_ids, fresh(last).active) == ([], True)
+    redo(nova, made)
+    assert fresh(last).entity_ids == [anna.pk]
+
+
+def test_undo_leaves_a_copy_that_was_there_before(curator):
+    anna, other = entity(), entity("Anna M.")
+    copy = move(entry(entity_ids=[other.pk]))
+    Entry.objects.filter(pk=copy.pk).update(entity_ids=[anna.pk])
+    made = curator.api("post", f"entities/{anna.pk}/merge/", {"sources": [other.pk]}).json()
+    assert curator.api("post", f"changes/{made['change']}/undo/").status_code == 200
+    assert fresh(copy).entity_ids == [anna.pk]
+
+
+@pytest.mark.parametrize("broken", ["", "None"])
+@pytest.mark.parametrize("clears", [True, False])
+def test_a_time_replaces_a_broken_anchor_field(nova, broken, clears):
+    hashed, time = short_term(timeline_id=broken), None if clears else entry().pk
+    made = change(nova, hashed, time=time)
+    assert hashed["timeline_id"] == (time and str(time))
+    undo(nova, made)
+    assert hashed["timeline_id"] == broken
