@@ -31,7 +31,11 @@ class OneMemory(PairAPI):
     @extend_schema(request=WordingInput, responses=RewordedSerializer)
     def patch(self, request: Request, ref: str) -> Response:
         """Correct the wording of a long-term memory or a note."""
-        done = reword(self.access, ref, valid(WordingInput, request.data)["text"])
+        text = valid(WordingInput, request.data)["text"]
+        # Our answers' text begins with the title, which a script may send back.
+        if title := lookup.memory(self.access, ref).title:
+            text = text.removeprefix(f"{title}\n")
+        done = reword(self.access, ref, text)
         return written(done, **lookup.memory(self.access, ref).as_json())
 
 

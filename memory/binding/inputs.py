@@ -10,7 +10,7 @@ from rest_framework import serializers
 from memory.binding.magnets import Binding, Keep
 from memory.stores.refs import MOST_REFS
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import Id, Input, valid
+from novaberg_admin.web.inputs import Choice, Id, Input, valid
 from timeline.periods import Period, Precision
 from timeline.typed import read_period
 
@@ -19,7 +19,7 @@ MOST_MAGNETS = 100
 
 class PeriodInput(Input):
     start = serializers.CharField(max_length=100)
-    precision = serializers.ChoiceField(Precision.values, required=False)
+    precision = Choice(Precision.values, required=False)
     end = serializers.CharField(max_length=100, required=False, allow_null=True, allow_blank=True)
 
 

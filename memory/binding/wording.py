@@ -19,10 +19,7 @@ def reword(draft: Draft, ref: str, text: str, was: str | None = None) -> None:
     """The embedding stays as it is. With `was`, a text that has changed since isn't overwritten."""
     memory = lookup.memory(draft.access, ref)
     require(memory.carrier, TEXT)
-    # The API's text begins with the title, which a script may send back.
-    text = checked_text(
-        text.removeprefix(f"{memory.title}\n" if memory.title else ""), "text", LONGEST_TEXT
-    )
+    text = checked_text(text, "text", LONGEST_TEXT)
 
     def revise(key: Key, current: Values) -> Values:
         if was is not None and current["text"].split() != was.split():

@@ -27,6 +27,7 @@ class MemorySerializer(serializers.Serializer[None]):
     timeline = serializers.IntegerField(allow_null=True)
     themes = serializers.ListField(child=serializers.CharField())
     active = serializers.BooleanField()
+    shared = serializers.BooleanField(help_text="It may stem from any of the user's characters.")
     observer = serializers.CharField(allow_null=True)
     emotion = serializers.CharField(allow_null=True)
     arousal = serializers.FloatField(allow_null=True)

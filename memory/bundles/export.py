@@ -15,12 +15,12 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from memory.bundles.export_formats import as_csv, as_json, as_markdown
-from memory.bundles.filters import Choice, FilterInput, Filters
+from memory.bundles.filters import FilterInput, Filters
 from memory.bundles.links import applied
 from memory.bundles.selection import Selection
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.api import PairAPI
-from novaberg_admin.web.inputs import valid, without_blanks
+from novaberg_admin.web.inputs import Choice, valid, without_blanks
 from novaberg_admin.web.pages import pair_page
 
 MEDIA_TYPES = {"csv": "text/csv", "json": "application/json", "md": "text/markdown"}

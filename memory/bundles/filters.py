@@ -11,15 +11,10 @@ from rest_framework import serializers
 from memory.bundles.words import LONGEST_QUERY
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.journal.tables import tables
-from novaberg_admin.web.inputs import Day, Id, Input, Paging, valid, without_blanks
+from novaberg_admin.web.inputs import Choice, Day, Id, Input, Paging, valid, without_blanks
 
 MOST_VALUES = 20
 ACTIVE, RETIRED = "active", "retired"
-
-
-class Choice(serializers.ChoiceField):
-    def to_internal_value(self, data: Any) -> Any:
-        return super().to_internal_value(str(data).strip().lower())
 
 
 def _many(child: "serializers.Field[Any, Any, Any, Any]", help_text: str) -> serializers.ListField:

@@ -70,6 +70,7 @@ class Memory:
             "timeline": self.anchor.pk if self.anchor else None,
             "themes": self.themes,
             "active": self.active,
+            "shared": self.carrier.is_shared,
             "observer": self.observer or None,
             "emotion": self.emotion or None,
             "arousal": self.arousal,

@@ -16,6 +16,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, union
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Invalid
+from novaberg_admin.text import fold
 from timeline.anchors import overlapping
 from timeline.models import Entry
 from timeline.moves import Pointers, moves, pointers
@@ -166,7 +167,8 @@ class Selection:
         if filters.observer:
             yield f"observer = {self._param(filters.observer)}"
         if filters.emotion:
-            yield f"lower(emotion) = lower({self._param(filters.emotion)})"
+            typed, folded = self._param(filters.emotion), self._param(fold(filters.emotion))
+            yield f"lower(emotion) IN (lower({typed}), {folded})"
         for pattern in self.patterns:
             core, whole = self._param(words.core(pattern)), self._param(pattern)
             yield f"(text ~* {core} OR title ~* {core})"

@@ -46,13 +46,14 @@ _LETTERS = re.compile("ae|oe|ue|ss|.", re.DOTALL)
 
 def spelled(text: str) -> str:
     """A pattern for this very text, however its umlauts are spelled."""
-    return _pattern(theme_key(text), _SPELLINGS)
+    return _or_as_typed(_pattern(theme_key(text), _SPELLINGS), " ".join(text.split()))
 
 
 def patterns(query: str) -> list[str]:
     r"""One for each word, all of which must be found. They use PostgreSQL's \m and \M."""
-    words = (word.strip("\"'„“”.,;:!?()") or word for word in theme_key(query).split())
-    return [_word_pattern(word) for word in dict.fromkeys(words)]
+    words = (word.strip("\"'„“”.,;:!?()…") or word for word in query.split())
+    found = (_or_as_typed(_word_pattern(theme_key(word)), word) for word in words)
+    return list(dict.fromkeys(found))
 
 
 def core(pattern: str) -> str:
@@ -92,6 +93,13 @@ def _word_pattern(word: str) -> str:
     if word.endswith(("en", "ln", "rn")):
         forms.append(rf"\mge(?:{stem})e?t\M")
     return f"(?:{'|'.join(forms)})"
+
+
+def _or_as_typed(pattern: str, text: str) -> str:
+    """Normalising makes m² m2, and lowering İ adds a mark, but the stored text has neither."""
+    key = theme_key(text)
+    is_plain = key == text.lower() and len(key) == len(text)
+    return pattern if is_plain else f"(?:{pattern}|{_pattern(text, _SPELLINGS)})"
 
 
 def _pattern(text: str, spellings: dict[str, str]) -> str:

@@ -5,10 +5,9 @@ from typing import Any
 from rest_framework import serializers
 
 from memory.binding.inputs import MOST_MAGNETS, MagnetsInput, RefsInput
-from memory.bundles.filters import Choice
 from memory.butler.decisions import DECIDE
 from novaberg_admin.carriers import Axis
-from novaberg_admin.web.inputs import Input
+from novaberg_admin.web.inputs import Choice, Input
 
 CONFIRM = "confirm"
 

@@ -9,10 +9,9 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from memory.bundles.filters import Choice
 from memory.emotion.constants import as_number
 from memory.emotion.turns import LIVE, LOG, ROLES, USER
-from novaberg_admin.web.inputs import Day, Input
+from novaberg_admin.web.inputs import Choice, Day, Input
 
 MOST_TURNS = 500
 

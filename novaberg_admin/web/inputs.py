@@ -21,6 +21,11 @@ class Id(serializers.IntegerField):
         super().__init__(min_value=0, max_value=LARGEST_ID, **options)
 
 
+class Choice(serializers.ChoiceField):
+    def to_internal_value(self, data: Any) -> Any:
+        return super().to_internal_value(str(data).strip().lower())
+
+
 class Day(serializers.DateField):
     def __init__(self, **options: Any) -> None:
         super().__init__(input_formats=["iso-8601", "%d.%m.%Y"], **options)

@@ -206,3 +206,22 @@ def test_a_notes_text_can_be_sent_back_as_it_was_read(curator):
     path = f"memories/note:{novaberg.note().pk}/"
     text = curator.api("get", path).json()["text"]
     assert curator.api("patch", path, {"text": text}).json()["change"] is None
+
+
+def test_a_note_that_begins_with_its_name_keeps_that_line(curator):
+    note = novaberg.note("Einkauf\nMilch", name="Einkauf")
+    form = {"do": "reword", "text": "Einkauf\nBrot"}
+    curator.page(f"memories/note:{note.pk}/editor/", form, method="post")
+    assert novaberg.fresh(note).text == "Einkauf\nBrot"
+    read = curator.api("get", f"memories/note:{note.pk}/").json()
+    assert read["shared"]
+    assert curator.api("patch", f"memories/note:{note.pk}/", read).json()["change"] is None
+
+
+def test_names_of_choices_may_be_typed_as_people_do(curator):
+    ref = f"lzg:{novaberg.node(emotion='aerger').pk}"
+    assert curator.refs(emotion="Ärger") == [ref]
+    time = {"start": "2026-06-01", "precision": "Month"}
+    assert curator.api("post", "bindings/", {"refs": [ref], "timeline": time}).status_code == 200
+    said = {"memory": ref, "subject": "Anna", "relation": "Heißt", "value": "Anni"}
+    assert curator.api("post", "facts/", said).json()["relation"] == "heisst"

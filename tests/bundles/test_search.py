@@ -86,3 +86,13 @@ def test_any_query_finds_its_own_text_in_postgresql_and_python(stores):
             assert fetch("SELECT %s ~* %s", [text, pattern]) == [(True,)]
 
     check()
+
+
+@pytest.mark.parametrize("word", ["m²", "CO₂", "İzmir", "½", "5µg", "Pro™", "ﬁnden", "Müller"])
+def test_a_word_finds_the_very_text_that_it_was_copied_from(curator, word):
+    node, entity = novaberg.node(f"Es geht um {word} hier."), novaberg.entity(f"Haus {word}")
+    novaberg.node("Anderes")
+    assert curator.refs(q=word) == [f"lzg:{node.pk}"]
+    assert f"<mark>{word}</mark>" in curator.page("memories/", {"q": word}).text
+    [found] = curator.api("get", "entities/", {"q": word}).json()["results"]
+    assert found["id"] == entity.pk

@@ -11,11 +11,11 @@ from memory.world.facts.making import Party, Statement, make_fact
 from memory.world.facts.relations import RELATIONS, Relation
 from memory.world.inputs import DryRun
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import Id, IdPaging, valid
+from novaberg_admin.web.inputs import Choice, Id, IdPaging, valid
 
 
 class FactListInput(IdPaging):
-    view = serializers.ChoiceField(review.View.values, default=review.View.ACTIVE.value)
+    view = Choice(review.View.values, default=review.View.ACTIVE.value)
 
 
 @extend_schema_field({"oneOf": [{"type": "integer"}, {"type": "string"}]})

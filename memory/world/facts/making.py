@@ -18,7 +18,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.text import checked_name
+from novaberg_admin.text import checked_name, fold
 
 LONGEST_VALUE = 500
 Party = int | str
@@ -50,7 +50,7 @@ class Proposal:
 
 
 def propose(access: Access, said: Statement) -> Proposal:
-    if not (relation := RELATIONS.get("_".join(said.relation.lower().split()))):
+    if not (relation := RELATIONS.get("_".join(fold(said.relation).split()))):
         message = _("The relation must be one of %(names)s.") % {"names": ", ".join(RELATIONS)}
         raise Invalid(message, field="relation")
     subject = _party(access, said.subject, "subject", EntityType.OTHER)
