@@ -1,7 +1,7 @@
 """Counts that are costly to make. Each process keeps its own, and asks PostgreSQL if they hold.
 
 A value follows our own changes at once. It follows Novaberg's at once if it was cheap to make,
-and otherwise after a pause in proportion to its cost, of under a minute.
+within two seconds if it took under half of one, and otherwise in under a minute.
 """
 
 import threading
@@ -17,6 +17,8 @@ from novaberg_admin.database import fetch
 from novaberg_admin.journal.models import Change
 
 CHEAP_SECONDS = 0.03
+COSTLY_SECONDS = 0.5
+SHORT_PAUSE = 2.0
 PAUSE_PER_COST = 50
 LONGEST_PAUSE = 45.0
 MOST_VALUES = 96
@@ -39,6 +41,7 @@ class _Kept:
 
     def holds(self, snapshot: str) -> bool:
         pause = 0 if self.cost < CHEAP_SECONDS else self.cost * PAUSE_PER_COST
+        pause = pause if self.cost >= COSTLY_SECONDS else min(pause, SHORT_PAUSE)
         age = time.monotonic() - self.made_at
         return age < LONGEST_PAUSE and (snapshot == self.snapshot or age < pause)
 

@@ -1,5 +1,6 @@
 """Facets that follow our changes must equal those that are counted anew."""
 
+import time
 from datetime import date
 from random import Random
 
@@ -87,3 +88,11 @@ def test_a_respelled_theme_shows_and_binds_so_at_once(curator, nova, full_counts
     curator.api("post", "bindings/", {"refs": [f"lzg:{loose.pk}"], "add_themes": ["ki"]})
     assert novaberg.fresh(loose).themes == ["KI"]
     assert module.facets(nova, Filters()).themes == {"KI": 3}
+
+
+@pytest.mark.parametrize(
+    ("cost", "age", "holds"),
+    [(0.01, 0, False), (0.3, 0, True), (0.3, 2.1, False), (2, 30, True), (2, 46, False)],
+)
+def test_how_long_a_count_outlasts_a_write_by_novaberg(cost, age, holds):
+    assert cache._Kept(None, "then", None, time.monotonic() - age, cost).holds("now") is holds
