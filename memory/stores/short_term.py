@@ -3,10 +3,13 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from django.utils.translation import gettext
+
 from memory.stores import hashes, sync
 from memory.stores.models import Node
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import lock, update_rows
+from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outside import retract_abandoned
 from novaberg_admin.journal.tables import Edits, Key, OutsideTable, Table, tables
@@ -38,6 +41,15 @@ class ShortTermCarrier(Carrier, OutsideTable):
     def write(self, draft: Draft, edits: Edits) -> None:
         # Without a digest, the next poll reads the entry again, whatever happens to it meanwhile.
         update_rows(self.model, {key: {**after, "digest": ""} for key, (_, after) in edits.items()})
+        # A hash has one field for both, so bringing a broken value back would erase an anchor.
+        broken = [
+            key for key, (_, after) in edits.items() if after.get("broken_anchor") is not None
+        ]
+        if self.model.objects.filter(pk__in=broken, anchor_id__isnull=False).exists():
+            message = gettext(
+                "A later change has altered this too (%(what)s). Undo that one first."
+            )
+            raise Conflict(message % {"what": self.describe_field("anchor_id")})
 
     def publish(self, draft: Draft, edits: Edits) -> None:
         hashes.write({key: after for key, (_, after) in edits.items()}, draft.seen_outside)

@@ -175,7 +175,8 @@ def test_undoing_a_fact_retires_what_was_made_for_it(curator, nova):
     made = curator.api("post", "facts/", {"memory": f"lzg:{memory.pk}", **said}).json()["change"]
     undo(nova, made)
     undo(nova, dated)
-    assert not Entity.objects.filter(active=True) and not Entry.objects.filter(active=True)
+    assert not Entity.objects.filter(active=True)
+    assert not Entry.objects.filter(active=True)
     redo(nova, made)
     assert Entity.objects.filter(active=True).count() == 2
 
@@ -213,3 +214,12 @@ def test_a_time_replaces_a_broken_anchor_field(nova, broken, clears):
     assert hashed["timeline_id"] == (time and str(time))
     undo(nova, made)
     assert hashed["timeline_id"] == broken
+
+
+def test_undo_puts_no_broken_field_over_a_later_anchor(nova):
+    hashed, later = short_term(timeline_id=""), entry()
+    cleared = change(nova, hashed, time=None)
+    change(nova, hashed, time=later.pk)
+    with pytest.raises(Conflict, match="later change"):
+        undo(nova, cleared)
+    assert hashed["timeline_id"] == str(later.pk)
