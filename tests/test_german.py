@@ -13,6 +13,7 @@ import pytest
 from django.utils import translation
 from django.utils.html import escape
 
+from tests import novaberg
 from tests.processes import ROOT
 from tests.urls import populate
 
@@ -102,6 +103,13 @@ def test_the_switch_overrides_the_browser(curator):
     for language, words in ("de", "Neuer Eintrag"), ("en", "New entry"):
         switch = {"language": language, "next": "/p/meister/nova/timeline/"}
         assert words in curator.post("/language/", switch, follow=True).text
+
+
+def test_stored_emotions_are_shown_by_their_label(curator):
+    node = novaberg.node("Der Zug fiel aus.", emotion="aerger")
+    curator.defaults["HTTP_ACCEPT_LANGUAGE"] = "de"
+    for path in f"memories/lzg:{node.pk}/", "facets/", "memories/?emotion=aerger":
+        assert "Ärger" in curator.page(path).text
 
 
 def test_no_page_keeps_english_or_a_decimal_comma_in_an_attribute(curator, messages):

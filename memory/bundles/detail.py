@@ -13,6 +13,7 @@ from django.views.decorators.http import require_safe
 from memory.bundles import lookup, neighbours, turns
 from memory.bundles.links import OBSERVERS
 from memory.bundles.rows import Chips, rows, store_label, time_left
+from memory.emotion.emotions import emotion_label
 from memory.stores.declared import LONG_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Unavailable
@@ -31,6 +32,7 @@ def memory_page(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
         "store": store_label(memory),
         "chips": Chips(access).of(memory),
         "observer": OBSERVERS.get(memory.observer or ""),
+        "emotion": memory.emotion and emotion_label(memory.emotion),
         "time_left": memory.expires_at and time_left(memory.expires_at, now()),
         "turn": turns.origin(access, memory),
     }

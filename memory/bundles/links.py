@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 
 from memory.bundles.filters import ACTIVE, RETIRED, Filters
 from memory.bundles.rows import time_label
+from memory.emotion.emotions import emotion_label
 from memory.stores.models import Entity
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
@@ -94,6 +95,6 @@ def _applied(access: Access, filters: Filters) -> Iterator[tuple[Any, str, dict[
     if filters.observer:
         yield OBSERVERS[filters.observer], "", {"observer": ""}
     if filters.emotion:
-        yield filters.emotion, "", {"emotion": ""}
+        yield emotion_label(filters.emotion), "", {"emotion": ""}
     if filters.state == RETIRED:
         yield _("Retired"), "", {"state": ACTIVE}

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from memory.bundles.facets import Facets, top_entities
 from memory.bundles.filters import Filters
 from memory.bundles.links import OBSERVERS, Link, bundle_url, last_of_month, range_label
+from memory.emotion.emotions import emotion_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.text import theme_key
@@ -65,7 +66,10 @@ def groups(access: Access, filters: Filters, counted: Facets) -> list[tuple[str,
         ),
         (
             _("Emotions"),
-            [link(name, n, emotion=name) for name, n in counted.emotions.most_common(6)],
+            [
+                link(emotion_label(name), n, emotion=name)
+                for name, n in counted.emotions.most_common(6)
+            ],
         ),
         (
             _("Perspective"),

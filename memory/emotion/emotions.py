@@ -93,6 +93,12 @@ def named(name: str) -> Emotion:
     return _BY_NAME.get(fold(name or NEUTRAL.name)) or Emotion(name, name)
 
 
+def emotion_label(name: str) -> str:
+    """For a stored name. A synonym stays as it is, since filters tell it from its emotion."""
+    emotion = named(name)
+    return str(emotion.label) if emotion.name == name else name
+
+
 class Feeling(NamedTuple):
     emotion: Emotion
     arousal: float

@@ -10,7 +10,7 @@ def test_a_memorys_page_shows_its_turn_and_weight(curator):
     novaberg.turn("t7", "Anna zieht bald um!", "Wohin denn?")
     insert(TurnLink, turn_id="t7", short_term_key=memory.source_key, node_id=memory.pk)
     page = curator.page(f"memories/lzg:{memory.pk}/").text
-    for shown in "Anna zieht um", "freude", "0.42", "Anna zieht bald um!", "Wohin denn?":
+    for shown in "Anna zieht um", "Joy", "0.42", "Anna zieht bald um!", "Wohin denn?":
         assert shown in page
 
 

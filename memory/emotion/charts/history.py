@@ -67,7 +67,7 @@ def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> 
         "yaxis": axis(
             range=[LEVELS[-1] - 0.04, 1.03],
             tickvals=[0, 0.5, 1, *LEVELS],
-            ticktext=["0", "0.5", "1", *map(as_text, lanes)],
+            ticktext=["0", decimal(0.5, 1), "1", *map(as_text, lanes)],
             showgrid=False,
         ),
         "shapes": [
