@@ -19,6 +19,7 @@ from novaberg_admin.journal.models import Change
 CHEAP_SECONDS = 0.03
 COSTLY_SECONDS = 0.5
 SHORT_PAUSE = 2.0
+OVERDUE = 3.0
 PAUSE_PER_COST = 50
 LONGEST_PAUSE = 45.0
 MOST_VALUES = 96
@@ -44,6 +45,11 @@ class _Kept:
         pause = pause if self.cost >= COSTLY_SECONDS else min(pause, SHORT_PAUSE)
         age = time.monotonic() - self.made_at
         return age < LONGEST_PAUSE and (snapshot == self.snapshot or age < pause)
+
+    def serves_meanwhile(self, snapshot: str) -> bool:
+        """Nothing renews a value while nobody asks, so after a quiet spell it may be hours old."""
+        is_recent = snapshot == self.snapshot or time.monotonic() - self.made_at < OVERDUE
+        return self.cost >= (CHEAP_SECONDS if is_recent else COSTLY_SECONDS)
 
 
 _values: OrderedDict[Hashable, _Kept] = OrderedDict()
@@ -79,7 +85,7 @@ def remember(
     with _guard:
         if kept := _values.get(slot):
             _values.move_to_end(slot)
-    if kept and lazy and kept.cost >= CHEAP_SECONDS:
+    if kept and lazy and kept.serves_meanwhile(snapshot):
         if not kept.holds(snapshot):
             _renew_aside(kept, renew)
     elif not kept or not kept.holds(snapshot):

@@ -96,3 +96,12 @@ def test_a_respelled_theme_shows_and_binds_so_at_once(curator, nova, full_counts
 )
 def test_how_long_a_count_outlasts_a_write_by_novaberg(cost, age, holds):
     assert cache._Kept(None, "then", None, time.monotonic() - age, cost).holds("now") is holds
+
+
+def test_a_theme_that_novaberg_added_in_a_quiet_spell_is_found_at_first_try(curator):
+    node = novaberg.node()
+    assert curator.refs(theme="reise") == []
+    for kept in cache._values.values():
+        kept.cost, kept.made_at = 0.1, kept.made_at - 5
+    type(node).objects.update(themes=["Reise"])
+    assert curator.refs(theme="reise") == [f"lzg:{node.pk}"]
