@@ -2,20 +2,23 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.contrib.postgres.search import SearchVector
 from django.db.models import OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce, Now
 from django.db.models.lookups import LessThan
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from memory.stores import models
 from memory.stores.short_term import ShortTermCarrier
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, TEXT, Axis, Carrier, carriers
+from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Caption, Edits, Key, Table, register
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Values, added
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -46,6 +49,18 @@ class EntityTable(Table):
             for values in rows.values_list(*carrier.entities).distinct():
                 used.update(values[0] if carrier.has_entity_list else values)
         return used & set(keys)
+
+    def check_reversal(self, draft: Draft, since: datetime) -> None:
+        """A merge or a retirement has taken all links off its entity, and none may come back."""
+        links = {carrier.name: carrier.entities for carrier in carriers()}
+        gained: set[int] = set()
+        for item in draft.items:
+            for name in item["after"].keys() & links.get(item["table"], ()):
+                before, after = item["before"][name], item["after"][name]
+                gained.update(added(before, after) if isinstance(after, list) else [after])
+        entities = models.Entity.objects.of(draft.access).filter(pk__in=gained)
+        if gone := entities.filter(active=False, invalid_at__gt=since).first():
+            raise Conflict(gettext("“%(name)s” has been retired or merged.") % {"name": gone.name})
 
     def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
         names = super().captions(access, keys)

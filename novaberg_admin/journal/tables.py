@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from django.contrib.postgres.fields import ArrayField
@@ -84,6 +85,9 @@ class Table:
     def in_use(self, user_id: str, keys: Collection[Key]) -> set[Key]:
         """Which of the rows something refers to. Undoing their creation leaves those."""
         return set()
+
+    def check_reversal(self, draft: "Draft", since: datetime) -> None:
+        """Refuse an undo or redo whose links to this table's rows have gone stale since then."""
 
     def heirs(self, draft: "Draft", keys: Collection[Key]) -> dict[Key, tuple["Table", Key]]:
         """The rows of another table that have since taken these over, which undo must reach."""

@@ -60,6 +60,8 @@ def _revert(draft: Draft, change: Change) -> None:
             draft.set_active(table, unused, False, reversing=origin)
         else:
             _put_back(draft, table, rows, later, origin)
+    for table in tables.values():
+        table.check_reversal(draft, change.at)
     if not draft.items:
         raise Conflict(_("Nothing is left to take back: it has expired, or is in use by now."))
 

@@ -223,3 +223,16 @@ def test_undo_puts_no_broken_field_over_a_later_anchor(nova):
     with pytest.raises(Conflict, match="later change"):
         undo(nova, cleared)
     assert hashed["timeline_id"] == str(later.pk)
+
+
+def test_undo_brings_back_no_link_to_an_entity_merged_since(curator, nova):
+    anna, other = entity(), entity("Anna M.")
+    memory = node(entity_ids=[other.pk])
+    unbound = change(nova, memory, remove_entities=[other.pk])
+    merged = curator.api("post", f"entities/{anna.pk}/merge/", {"sources": [other.pk]}).json()
+    with pytest.raises(Conflict, match="retired or merged"):
+        undo(nova, unbound)
+    assert fresh(memory).entity_ids == []
+    undo(nova, merged["change"])
+    undo(nova, unbound)
+    assert fresh(memory).entity_ids == [other.pk]
