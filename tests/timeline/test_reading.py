@@ -1,9 +1,10 @@
 import csv
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime
 from pathlib import Path
 
 import pytest
+from dateutil.rrule import rrulestr
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,7 +12,7 @@ from novaberg_admin.errors import Invalid
 from tests.timeline.clock import calendar, plain
 from timeline.calendars.limits import TooMuch
 from timeline.calendars.reading import read
-from timeline.calendars.repeats import Window
+from timeline.calendars.repeats import Rule, Window
 
 OWN = Path(__file__).parent / "calendars"
 SHARED = Path(__file__).parents[3] / "shared/cases/calendars"
@@ -20,7 +21,7 @@ GOOD = "UID:good|SUMMARY:Gut|DTSTART:20260603T100000"
 ZONE = (
     "BEGIN:VTIMEZONE|TZID:Eigene\\, Zone|BEGIN:STANDARD|DTSTART:16011028T030000|"
     "RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=10|TZOFFSETFROM:+0400|TZOFFSETTO:+0300|END:STANDARD|"
-    "BEGIN:DAYLIGHT|DTSTART:16010325T020000|RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH=3|"
+    "BEGIN:DAYLIGHT|DTSTART:16010325T020000|RRULE:FREQ=YEARLY;BYHOUR=2;BYDAY=-1SU;BYMONTH=3|"
     "TZOFFSETFROM:+0300|TZOFFSETTO:+0400|END:DAYLIGHT|END:VTIMEZONE|"
 )
 
@@ -84,10 +85,58 @@ def test_each_case_gives_its_rows(folder):
             ["28 Mar 2026, 02:30", "29 Mar 2026, 03:30"],
         ),
         ("DTSTART:20260604|RECURRENCE-ID:20260603", ["4 Jun 2026"]),
+        ("DTSTART:20260328T100000|DURATION:P1DT1H", ["28 Mar 2026, 10:00 – 29 Mar 2026, 11:00"]),
+        ("DTSTART:20260328T100000|DURATION:PT24H", ["28 Mar 2026, 10:00 – 29 Mar 2026, 11:00"]),
+        (
+            "DTSTART:20260603T100000|DURATION:PT1H"
+            "|RDATE;VALUE=PERIOD:20260604T080000Z/PT2H,20260605T080000Z/20260605T083000Z",
+            ["3 Jun 2026, 10:00–11:00", "4 Jun 2026, 10:00–12:00", "5 Jun 2026, 10:00–10:30"],
+        ),
+        (
+            "DTSTART;TZID=GMT Standard Time:20260328T000000|X-MICROSOFT-CDO-ALLDAYEVENT:TRUE"
+            "|DTEND;TZID=GMT Standard Time:20260330T000000|RRULE:FREQ=WEEKLY;COUNT=2",
+            ["28–29 Mar 2026", "4–5 Apr 2026"],
+        ),
     ],
 )
 def test_times(lines, expected):
     assert labels(f"UID:1|SUMMARY:A|{lines}") == expected
+
+
+WEEKLY = "UID:1|SUMMARY:Chor|DTSTART:20260316T190000|RRULE:FREQ=WEEKLY;COUNT=4"
+ONWARD = "UID:1|RECURRENCE-ID;RANGE=THISANDFUTURE:20260323T190000"
+
+
+def test_a_change_from_one_date_on_reaches_the_later_ones():
+    moved = f"{ONWARD}|SUMMARY:Probe|DTSTART:20260324T180000|DURATION:PT2H"
+    once = "UID:1|RECURRENCE-ID:20260330T190000|SUMMARY:Konzert|DTSTART:20260401"
+    assert [(item.title, item.period.label) for item in items(calendar(WEEKLY, moved, once))] == [
+        ("Chor", "16 Mar 2026, 19:00"),
+        ("Probe", "24 Mar 2026, 18:00–20:00"),
+        ("Konzert", "1 Apr 2026"),
+        ("Probe", "7 Apr 2026, 18:00–20:00"),
+    ]
+    assert labels(WEEKLY, moved, window=[date(2026, 4, 1)]) == ["7 Apr 2026, 18:00–20:00"]
+    assert labels(WEEKLY, f"{ONWARD}|DTSTART:20260324")[-1] == "7 Apr 2026"
+    assert labels(WEEKLY, f"{ONWARD}|STATUS:CANCELLED") == ["16 Mar 2026, 19:00"]
+
+
+@pytest.mark.parametrize(("sequence", "number"), [(1, 3), (2, 4)])
+def test_an_exception_goes_with_its_date_unless_it_is_as_recent(sequence, number):
+    moved = f"UID:1|RECURRENCE-ID:20260323T190000|DTSTART:20260324|SEQUENCE:{sequence}"
+    assert len(labels(f"{WEEKLY}|EXDATE:20260323T190000|SEQUENCE:2", moved)) == number
+
+
+WEEKDAY = st.sampled_from(["MO", "TU", "WE", "TH", "FR", "SA", "SU"])
+
+
+@given(st.lists(WEEKDAY, min_size=1), WEEKDAY, st.integers(1, 3), st.integers(1, 7), st.booleans())
+def test_weekly_rules_give_what_dateutil_does(days, first, interval, day, counted):
+    text = f"FREQ=WEEKLY;INTERVAL={interval};WKST={first};BYDAY={','.join(days)};"
+    text += "COUNT=30" if counted else "UNTIL=20261231T000000"
+    start, window = datetime.fromisoformat(f"2026-06-0{day}T09"), Window(date(2026, 7, 1))
+    ours, theirs = Rule.read(text, None).faces(start, window), rrulestr(text, dtstart=start)
+    assert [at for at in ours if at.month != 6] == [at for at in theirs if at.month != 6]
 
 
 def test_the_window_bounds_only_repeating_events():

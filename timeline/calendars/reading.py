@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -15,7 +16,7 @@ from novaberg_admin.text import checked_name
 from timeline import types
 from timeline.calendars.repeats import Window
 from timeline.calendars.series import Budget, Series, Slot, grouped, start_of
-from timeline.calendars.source import CalendarFile, Component
+from timeline.calendars.source import CalendarFile, Component, Length
 from timeline.calendars.writing import OFFICE_DAY, PRECISION, TYPE
 from timeline.periods import DAY, Period, Precision
 from timeline.revision import DETAILS_LENGTH, TITLE_LENGTH, checked_details
@@ -75,13 +76,13 @@ class Reading:
 def read(data: bytes, window: Window, today: date, report: Report = lambda share: None) -> Reading:
     file, budget, reading = CalendarFile(data), Budget(), Reading()
     # Counting comes first, so that a file that gives too much is refused at once.
-    expanded = []
+    counted = []
     for series in grouped(file.events):
         with reading.skipping(series.first):
-            series.expand(window, today, budget)
-            expanded.append(series)
-    for number, series in enumerate(expanded):
-        report(number / len(expanded))
+            series.count(window, today, budget)
+            counted.append(series)
+    for number, series in enumerate(counted):
+        report(number / len(counted))
         with reading.skipping(series.first):
             reading.events.append(_event(series, reading))
     for task in file.tasks:
@@ -90,16 +91,16 @@ def read(data: bytes, window: Window, today: date, report: Report = lambda share
 
 
 def _event(series: Series, reading: Reading) -> Event:
-    first, items, window = series.first, [], series.window
-    own = _Described.of(first) if any(slot.component is first for slot in series.slots) else None
-    for slot in series.slots:
+    first, slots, items = series.first, series.slots(), []
+    own = _Described.of(first) if any(slot.component is first for slot in slots) else None
+    described = cache(_Described.of) if series.exceptions else _Described.of
+    for slot in slots:
         if own and slot.component is first:
             items.append(own.item(slot))
             continue
         with reading.skipping(slot.component):
-            items.append(_Described.of(slot.component).item(slot))
-    if len(items) < len(series.slots):
-        window = None
+            items.append(described(slot.component).item(slot))
+    window = series.window if len(items) == len(slots) else None
     if series.yearly and (series.exceptions or first.raw("EXDATE") or first.raw("RDATE")):
         reading.skip(first, _("It arrives as a yearly entry, without its exceptions."))
     title = own.title if own else items[0].title if items else ""
@@ -123,7 +124,7 @@ class _Described(NamedTuple):
     title: str
     details: str | None
     start: date
-    length: timedelta
+    length: Length
     precision: str
 
     @classmethod
@@ -136,18 +137,26 @@ class _Described(NamedTuple):
             parts.insert(0, title)
             title = title[: TITLE_LENGTH - 1] + "…"
         details = checked_details("\n\n".join(filter(None, parts)))
-        return cls(title, details, start, _length(component, start), component.text(PRECISION))
+        length = component.length(start)
+        # Exchange gives some all-day events as times, from midnight to midnight in their zone.
+        all_day = component.raw("X-MICROSOFT-CDO-ALLDAYEVENT").upper() == b"TRUE"
+        if all_day and isinstance(start, datetime) and start.time() == time.min:
+            start, length = start.date(), Length(days=round(length.total / DAY) * DAY)
+        return cls(title, details, start, length, component.text(PRECISION))
 
     def item(self, slot: Slot) -> Item:
-        start = slot.start or self.start
-        if not isinstance(start, datetime):
-            period = Period.checked(start, Precision.DAY, start + max(self.length, DAY) - DAY)
-        else:
+        start, length = slot.start or self.start, slot.length or self.length
+        if length.total < timedelta():
+            raise Invalid(_("The end is before the start."))
+        if isinstance(start, datetime) and isinstance(self.start, datetime):
+            end = (start + length.days).astimezone(UTC) + length.exact
+            lasts = length.total + timedelta(seconds=start.second) >= timedelta(minutes=1)
             # A repeat in the hour that the clocks skip falls an hour later, as in any calendar.
             start = start.astimezone(UTC) if slot.name else start
-            end = start.astimezone(UTC) + self.length
-            lasts = self.length + timedelta(seconds=start.second) >= timedelta(minutes=1)
             period = Period.checked(start, Precision.MINUTE, end if lasts else None)
+        else:
+            day = start.date() if isinstance(start, datetime) else start
+            period = Period.checked(day, Precision.DAY, day + max(length.total, DAY) - DAY)
         return Item(slot.name, self.title, self.details, self._as_exported(period))
 
     def _as_exported(self, period: Period) -> Period:
@@ -167,16 +176,3 @@ def extent(period: Period) -> tuple[date, date | None]:
     start = period.start.replace(second=0, microsecond=0)
     end = period.end and period.end.replace(second=0, microsecond=0)
     return start, end if end != start else None
-
-
-def _length(component: Component, start: date) -> timedelta:
-    end = component.time("DTEND")
-    if end is None:
-        length = component.duration() or timedelta()
-    elif isinstance(start, datetime) and isinstance(end, datetime):
-        length = end.astimezone(UTC) - start.astimezone(UTC)
-    else:
-        length = timedelta(end.toordinal() - start.toordinal())
-    if length < timedelta():
-        raise Invalid(_("The end is before the start."))
-    return length

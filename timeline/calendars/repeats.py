@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
+from functools import cached_property, lru_cache
 from itertools import islice, takewhile
 from sys import maxsize
 from typing import NamedTuple
@@ -30,6 +31,7 @@ _STEPS = {
     "DAILY": DAY,
     "WEEKLY": 7 * DAY,
 }
+_WEEKDAYS = {name: number for number, name in enumerate(["MO", "TU", "WE", "TH", "FR", "SA", "SU"])}
 _BASIC = {"FREQ", "INTERVAL", "COUNT", "UNTIL", "WKST"}
 _WEEKLY = _BASIC | {"BYDAY", "BYMONTH", "BYHOUR", "BYMINUTE"}
 _MONTHLY = _WEEKLY | {"BYMONTHDAY", "BYSETPOS"}
@@ -71,6 +73,7 @@ class Rule:
     until: datetime | None
 
     @classmethod
+    @lru_cache(256)
     def read(cls, text: str, zone: tzinfo | None) -> "Rule":
         """An all-day event has no zone, and takes UNTIL as it is written."""
         pairs = (part.partition("=") for part in text.upper().replace(" ", "").split(";") if part)
@@ -97,6 +100,8 @@ class Rule:
 
     def is_anniversary_of(self, start: datetime) -> bool:
         """Whether it means just what a yearly entry does."""
+        if self.parts["FREQ"] != "YEARLY":
+            return False
         leap_day = (start.month, start.day) == (2, 29)
         allowed = {
             "FREQ": ["YEARLY"],
@@ -123,10 +128,31 @@ class Rule:
             start += max((face(window.first, None) - DAY - start) // step, 0) * step
         if start > until:
             return iter(())
-        if step and self.parts.keys() <= _BASIC:
-            moments = (start + number * step for number in range((until - start) // step + 1))
-            return islice(moments, self.count)
-        return islice(takewhile(until.__ge__, self._searched(start)), self.count)
+        moments = (
+            self._stepped(start, step, until) if step and self._offsets else self._searched(start)
+        )
+        return islice(takewhile(until.__ge__, moments), self.count)
+
+    @cached_property
+    def _offsets(self) -> list[timedelta]:
+        """Where each step has its dates, for the usual rules. This is quicker than dateutil."""
+        if self.parts.keys() <= _BASIC:
+            return [timedelta()]
+        days, first = set(self.parts.get("BYDAY", "").split(",")), self.parts.get("WKST", "MO")
+        is_weekly = self.parts["FREQ"] == "WEEKLY" and self.parts.keys() - _BASIC == {"BYDAY"}
+        if not (is_weekly and days | {first} <= _WEEKDAYS.keys()):
+            return []
+        return sorted((_WEEKDAYS[day] - _WEEKDAYS[first]) % 7 * DAY for day in days)
+
+    def _stepped(self, start: datetime, step: timedelta, until: datetime) -> Iterator[datetime]:
+        base = start
+        if "BYDAY" in self.parts:
+            base -= (start.weekday() - _WEEKDAYS[self.parts.get("WKST", "MO")]) % 7 * DAY
+        while base <= until:
+            for offset in self._offsets:
+                if (moment := base + offset) >= start:
+                    yield moment
+            base += step
 
     def _searched(self, start: datetime) -> Iterator[datetime]:
         parts = self.parts | {"INTERVAL": str(self.interval)}

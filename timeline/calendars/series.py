@@ -2,9 +2,10 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, tzinfo
+from datetime import date, datetime, timedelta, tzinfo
+from itertools import chain
 from typing import NamedTuple
 
 from django.utils.timezone import get_default_timezone
@@ -13,7 +14,7 @@ from django.utils.translation import gettext as _
 from novaberg_admin.errors import Invalid
 from timeline.calendars.limits import MOST_ENTRIES, MOST_REPEATS, TooMuch
 from timeline.calendars.repeats import Rule, Window, face
-from timeline.calendars.source import Component
+from timeline.calendars.source import Component, Length
 
 
 class Slot(NamedTuple):
@@ -24,6 +25,8 @@ class Slot(NamedTuple):
     component: Component
     start: date | None = None
     """For a repeat, which starts later than its component."""
+    length: Length | None = None
+    """For a repeat that lasts longer or shorter than its component."""
 
 
 @dataclass
@@ -34,7 +37,7 @@ class Budget:
     def spend(self, entries: int = 0, repeats: int = 0) -> None:
         self.entries -= entries
         self.repeats -= repeats
-        if min(self.entries, self.repeats) < 0:
+        if self.entries < 0 or self.repeats < 0:
             raise TooMuch
 
 
@@ -58,88 +61,114 @@ def start_of(component: Component) -> date:
 class Series:
     key: str
     main: Component | None
-    exceptions: list[Component]
-    slots: list[Slot] = field(default_factory=list)
+    exceptions: Sequence[Component] = ()
     window: Window | None = None
     """Where the slots are all that the event has. None if they say nothing of other slots."""
     yearly: bool = False
+    repeats: "Repeats | None" = None
 
     @property
     def first(self) -> Component:
         return self.main or self.exceptions[0]
 
-    def expand(self, window: Window, today: date, budget: Budget) -> None:
+    def count(self, window: Window, today: date, budget: Budget) -> None:
+        """Find the dates and nothing more, since the file may yet be refused."""
         main = self.main
+        self.window = Window() if main else None
         if main and is_cancelled(main):
-            self.window = Window()
-        elif main and not (main.raw("RRULE") or main.raw("RDATE") or self.exceptions):
+            return
+        lines = main.lines("RRULE") if main else []
+        if main and not (lines or self.exceptions or main.raw("RDATE")):
             budget.spend(entries=1)
-            self.window, self.slots = Window(), [Slot("", main)]
-        else:
-            self._expand_repeats(window, today, budget)
-
-    def _expand_repeats(self, window: Window, today: date, budget: Budget) -> None:
+            return
         start = start_of(self.first)
         timed = isinstance(start, datetime)
         zone = (start.tzinfo if isinstance(start, datetime) else None) or get_default_timezone()
-        lines = self.main.lines("RRULE") if self.main else []
         rules = [Rule.read(line.value, zone if timed else None) for line in lines if line.value]
-        if self.main and len(rules) == 1 and rules[0].is_anniversary_of(face(start, zone)):
+        begins = face(start, zone)
+        if len(rules) == 1 and rules[0].is_anniversary_of(begins):
+            self.yearly = True
             budget.spend(entries=1)
-            self.window, self.slots, self.yearly = Window(), [Slot("", self.main)], True
             return
         if any(rule.endless for rule in rules):
             window = window.around(today)
-        changed = {self._replaced(each, zone, timed): each for each in self.exceptions}
-        planned = self._planned(start, rules, zone, window, budget)
+        self.repeats = Repeats(zone, timed, window, bool(rules))
+        if main:
+            self.window = window
+            self.repeats.plan(main, begins, rules, budget)
+        for exception in self.exceptions:
+            self.repeats.change(exception, main, budget)
+
+    def slots(self) -> list[Slot]:
+        if self.repeats:
+            return list(self.repeats.slots(self.first))
+        return [] if is_cancelled(self.first) else [Slot("", self.first)]
+
+
+@dataclass(slots=True)
+class Repeats:
+    """A series' dates, by what the clocks of its zone show when each was first planned."""
+
+    zone: tzinfo
+    timed: bool
+    window: Window
+    has_rule: bool
+    planned: set[datetime] = field(default_factory=set)
+    changed: dict[datetime, Component] = field(default_factory=dict)
+
+    def plan(self, main: Component, start: datetime, rules: list[Rule], budget: Budget) -> None:
+        excluded = main.times("EXDATE")
+        dropped = {*map(self._face, excluded), *(e for e in excluded if type(e) is date)}
+        listed = [start, *map(self._face, main.times("RDATE"))]
+        for moment in chain(listed, *(rule.faces(start, self.window) for rule in rules)):
+            day = moment.date()
+            wanted = self.window.holds(day) and not (
+                moment in self.planned or moment in dropped or day in dropped
+            )
+            budget.spend(wanted, 1)
+            if wanted:
+                self.planned.add(moment)
+
+    def change(self, exception: Component, main: Component | None, budget: Budget) -> None:
+        moment = self._face(exception.time("RECURRENCE-ID") or start_of(exception))
+        if self.window.holds(moment.date()) and moment not in self.planned:
+            # Some programs keep the exception of a date that a later edit took out of the series.
+            if main and _sequence(exception) < _sequence(main) and not _goes_on(exception):
+                return
+            budget.spend(entries=moment not in self.changed and not is_cancelled(exception))
+        self.changed[moment] = exception
+
+    def slots(self, model: Component) -> Iterator[Slot]:
+        """Each date follows the `model`, until an exception changes it and all later ones."""
+        lengths = {self._face(at): length for at, length in model.period_lengths().items()}
+        shift, timed, cancelled = timedelta(), self.timed, False
+        is_single = not (self.has_rule or self.changed) and len(self.planned) == 1
         numbers: Counter[date] = Counter()
-        for moment in sorted(planned | changed.keys()):
+        for moment in sorted(self.planned | self.changed.keys()):
             day = moment.date()
             numbers[day] += 1
-            name = f"{day}#{numbers[day]}" if rules or len(planned) != 1 or changed else ""
-            if exception := changed.get(moment):
-                if window.holds(day) and not is_cancelled(exception):
-                    budget.spend(entries=moment not in planned)
-                    self.slots.append(Slot(name, exception))
-            else:
-                repeat = moment.replace(tzinfo=zone) if timed else day
-                self.slots.append(Slot(name, self.first, repeat))
-        self.window = window if self.main else None
+            name = "" if is_single else f"{day}#{numbers[day]}"
+            if exception := self.changed.get(moment):
+                if self.window.holds(day) and not is_cancelled(exception):
+                    yield Slot(name, exception)
+                if _goes_on(exception) and not (cancelled := is_cancelled(exception)):
+                    start = start_of(exception)
+                    model, timed, lengths = exception, isinstance(start, datetime), {}
+                    shift = face(start, self.zone) - moment
+            elif not cancelled:
+                moved = moment + shift
+                start = moved.replace(tzinfo=self.zone) if timed else moved.date()
+                yield Slot(name, model, start, lengths.get(moment))
 
-    def _planned(
-        self, first: date, rules: list[Rule], zone: tzinfo, window: Window, budget: Budget
-    ) -> set[datetime]:
-        if not self.main:
-            return set()
-        start, timed = face(first, zone), isinstance(first, datetime)
-        excluded = self.main.times("EXDATE")
-        dropped = {_slot_face(each, zone, timed) for each in excluded}
-        dropped_days = {each for each in excluded if not isinstance(each, datetime)}
-        listed = [start, *(_slot_face(each, zone, timed) for each in self.main.times("RDATE"))]
-        planned: set[datetime] = set()
-        for moments in listed, *(rule.faces(start, window) for rule in rules):
-            for moment in moments:
-                day = moment.date()
-                wanted = window.holds(day) and not (
-                    moment in planned or moment in dropped or day in dropped_days
-                )
-                budget.spend(entries=wanted, repeats=1)
-                if wanted:
-                    planned.add(moment)
-        return planned
-
-    @staticmethod
-    def _replaced(exception: Component, zone: tzinfo, timed: bool) -> datetime:
-        if "THISANDFUTURE" in exception.lines("RECURRENCE-ID")[0].parameters.upper():
-            raise Invalid(_("It changes from some date on (THISANDFUTURE), which isn't supported."))
-        return _slot_face(exception.time("RECURRENCE-ID") or start_of(exception), zone, timed)
+    def _face(self, moment: date) -> datetime:
+        """Exchange names an all-day event's exception by midnight in some zone: that is the day."""
+        if self.timed or not isinstance(moment, datetime):
+            return face(moment, self.zone)
+        return face((face(moment, self.zone) if moment.hour else moment).date(), self.zone)
 
 
-def _slot_face(moment: date, zone: tzinfo, timed: bool) -> datetime:
-    """Exchange names an all-day event's exception by midnight in some zone: that day is meant."""
-    if timed or not isinstance(moment, datetime):
-        return face(moment, zone)
-    return face((face(moment, zone) if moment.hour else moment).date(), zone)
+def _goes_on(exception: Component) -> bool:
+    return "THISANDFUTURE" in exception.lines("RECURRENCE-ID")[0].parameters.upper()
 
 
 def grouped(events: list[Component]) -> Iterator[Series]:
@@ -148,7 +177,7 @@ def grouped(events: list[Component]) -> Iterator[Series]:
         by_uid[event.raw("UID")].append(event)
     for uid, members in by_uid.items():
         if uid and len(members) == 1 and not members[0].raw("RECURRENCE-ID"):
-            yield Series(digest(uid), members[0], [])
+            yield Series(digest(uid), members[0])
             continue
         members.sort(key=_sequence)
         exceptions = [each for each in members if uid and each.raw("RECURRENCE-ID")]

@@ -1,20 +1,19 @@
 """Cuts a calendar file into events, whose lines are read only when asked for.
 
-icalendar reads the values. Its parser for whole files takes fifteen seconds for the largest that
-we accept, and shares each file's time zones with every later one.
+icalendar reads texts, durations and zones. Its parser for whole files takes fifteen seconds for
+the largest that we accept, and shares each file's time zones with every later one.
 """
 
 import re
-from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, datetime, timedelta, tzinfo
+from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cache
 from typing import NamedTuple
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.utils.timezone import get_default_timezone
 from django.utils.translation import gettext as _
-from icalendar import Timezone, vDDDTypes
+from icalendar import Timezone, vDuration
 from icalendar.parser import unescape_backslash
 from icalendar.timezone.windows_to_olson import WINDOWS_TO_OLSON
 
@@ -24,14 +23,42 @@ from timeline.calendars.limits import MOST_ENTRIES, TooMuch
 _LONGEST_ZONE = 50_000
 _ALARM = re.compile(rb"\n(?:BEGIN|END):VALARM", re.IGNORECASE)
 _TZID = re.compile(r';TZID=(?:"([^"]*)"|([^;]*))', re.IGNORECASE)
-_ZONE_RULE = r"FREQ=YEARLY|(INTERVAL|COUNT|UNTIL|WKST|BYMONTH|BYDAY|BYMONTHDAY)=.*"
-_read_value: Callable[[str], object] = vDDDTypes.from_ical
+_ZONE_RULE = (
+    r"FREQ=YEARLY|(INTERVAL|COUNT|UNTIL|WKST|BY(MONTH|DAY|MONTHDAY))=.*|BY(HOUR|MINUTE)=\d+"
+)
+_TIME = re.compile(r"\d{8}(T\d{6}Z?)?", re.ASCII | re.IGNORECASE)
 _known_zones = cache(available_timezones)
 
 
 class Line(NamedTuple):
     parameters: str
     value: str
+
+
+class Length(NamedTuple):
+    """Days go by the clock face, and the rest is exact: P1D and PT24H differ twice a year."""
+
+    days: timedelta = timedelta()
+    exact: timedelta = timedelta()
+
+    @classmethod
+    def between(cls, start: date, end: date) -> "Length":
+        if isinstance(start, datetime) and isinstance(end, datetime):
+            return cls(exact=end.astimezone(UTC) - start.astimezone(UTC))
+        return cls(days=timedelta(end.toordinal() - start.toordinal()))
+
+    @classmethod
+    def read(cls, name: str, text: str) -> "Length":
+        try:
+            whole = vDuration.from_ical(text.upper())
+            days = vDuration.from_ical(text.upper().partition("T")[0])
+        except (ValueError, OverflowError):
+            raise unreadable(name, text) from None
+        return cls(days, whole - days)
+
+    @property
+    def total(self) -> timedelta:
+        return self.days + self.exact
 
 
 @cache
@@ -50,8 +77,9 @@ class Component:
         return found[2].strip() if found else b""
 
     def lines(self, name: str) -> list[Line]:
+        if not (found := _line_pattern(name).findall(self.body)):
+            return []
         try:
-            found = _line_pattern(name).findall(self.body)
             return [
                 Line(parameters.decode(), value.decode().strip()) for parameters, value in found
             ]
@@ -74,13 +102,23 @@ class Component:
     def time(self, name: str) -> date | None:
         return next(iter(self.times(name)), None)
 
-    def duration(self) -> timedelta | None:
-        if not (text := self.text("DURATION")):
-            return None
-        with suppress(ValueError, OverflowError):
-            if isinstance(length := _read_value(text.upper()), timedelta):
-                return length
-        raise unreadable("DURATION", text)
+    def length(self, start: date) -> Length:
+        if end := self.time("DTEND"):
+            return Length.between(start, end)
+        text = self.text("DURATION")
+        return Length.read("DURATION", text) if text else Length()
+
+    def period_lengths(self) -> dict[date, Length]:
+        """Of the dates in RDATE that have an end or a duration of their own."""
+        lengths = {}
+        for parameters, values in self.lines("RDATE"):
+            for first, rest in re.findall(r"(?:^|,) *+([^,/]++)/([^,]++)", values):
+                start = self._time("RDATE", parameters, first.strip())
+                if "P" in rest.upper():
+                    lengths[start] = Length.read("RDATE", rest)
+                else:
+                    lengths[start] = Length.between(start, self._time("RDATE", parameters, rest))
+        return lengths
 
     def _time(self, name: str, parameters: str, text: str) -> date:
         moment = read_time(name, text)
@@ -139,9 +177,11 @@ class CalendarFile:
 
 
 def read_time(name: str, text: str) -> date:
-    with suppress(ValueError, OverflowError):
-        if isinstance(moment := _read_value(text.upper()), date):
-            return moment
+    try:
+        if found := _TIME.fullmatch(text):
+            return (datetime if found[1] else date).fromisoformat(text.upper())
+    except ValueError:
+        pass
     raise unreadable(name, text)
 
 
