@@ -75,13 +75,28 @@ def insert_rows(
     """Insert rows that all have the same fields, several times faster than the ORM."""
     if not rows:
         return
-    table, key, columns = _names(model, rows[0])
-    sql = f"INSERT INTO {table} ({', '.join(columns)}) SELECT {', '.join(columns)}"
-    sql += f" FROM json_populate_recordset(NULL::{table}, %s)"
+    sql = _insertion(model, rows[0])
     if replace:
+        _table, key, columns = _names(model, rows[0])
         sql += f" ON CONFLICT ({key}) DO UPDATE SET "
         sql += ", ".join(f"{column} = excluded.{column}" for column in columns)
     fetch(sql, [_as_json(model, rows)])
+
+
+def insert_numbered(model: type[models.Model], rows: Sequence[Mapping[str, Any]]) -> list[int]:
+    """Like `insert_rows`, and gives the ids that they got, in their order."""
+    _table, key, _columns = _names(model, ())
+    sql = f"{_insertion(model, rows[0])} RETURNING {key}"
+    return [pk for (pk,) in fetch(sql, [_as_json(model, rows)])]
+
+
+def _insertion(model: type[models.Model], fields: Iterable[str]) -> str:
+    table, _key, columns = _names(model, fields)
+    names = ", ".join(columns)
+    return (
+        f"INSERT INTO {table} ({names})"
+        f" SELECT {names} FROM json_populate_recordset(NULL::{table}, %s)"
+    )
 
 
 def update_rows(model: type[models.Model], rows: Mapping[Any, Mapping[str, Any]]) -> None:
@@ -112,4 +127,4 @@ def _names(model: type[models.Model], fields: Iterable[str]) -> tuple[str, str, 
 def _as_json(model: type[models.Model], rows: Iterable[Mapping[str, Any]]) -> str:
     columns = _columns(model)
     records = [{columns[name]: value for name, value in row.items()} for row in rows]
-    return orjson.dumps(records).decode()
+    return orjson.dumps(records, option=orjson.OPT_SERIALIZE_NUMPY).decode()

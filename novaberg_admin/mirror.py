@@ -1,6 +1,7 @@
 """The base of the models that mirror Novaberg's tables, whose columns come and go."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Any, ClassVar, Self, TypeVar
 
 from django.apps import apps
@@ -9,7 +10,9 @@ from django.db.models.expressions import Col, DatabaseDefault
 from django.utils.translation import gettext as _
 
 from novaberg_admin import probe
+from novaberg_admin.database import insert_numbered
 from novaberg_admin.errors import Conflict
+from novaberg_admin.journal.values import plain
 from novaberg_admin.scope import Scoped
 
 AnyField = TypeVar("AnyField", bound="models.Field[Any, Any]")
@@ -44,29 +47,31 @@ class Mirror(Scoped):
         table = cls._meta.db_table
         if not cls.installed():
             raise Conflict(_("This Novaberg has no table %(table)s.") % {"table": table})
-        fields = [
-            field
-            for name, field in cls.fields().items()
-            if cls.has(name) and any(_is_given(getattr(row, name)) for row in rows)
-        ]
-        given = {field.column for field in fields}
+        present = [name for name in cls.fields() if cls.has(name)]
+
+        def stated(row: Self) -> list[str]:
+            return [n for n in present if not isinstance(getattr(row, n), DatabaseDefault)]
+
+        for names, alike in groupby(rows, stated):
+            cls._insert_alike(list(alike), names)
+
+    @classmethod
+    def _insert_alike(cls, rows: list[Self], stated: list[str]) -> None:
+        table = cls._meta.db_table
+        names = [name for name in stated if any(getattr(row, name) is not None for row in rows)]
+        given = {cls.fields()[name].column for name in names}
         for column, required in probe.schema().columns[table].items():
             if required and column not in given:
                 message = _("Novaberg now requires %(column)s, which this version can't fill.")
                 raise Conflict(message % {"column": f"{table}.{column}"})
-        manager: Any = cls._base_manager
-        ids = manager._insert(rows, fields, returning_fields=[cls._meta.pk])
-        for row, (pk,) in zip(rows, ids, strict=True):
+        records = [{name: plain(getattr(row, name)) for name in names} for row in rows]
+        for row, pk in zip(rows, insert_numbered(cls, records), strict=True):
             row.pk, row._state.adding = pk, False
 
 
 def mirrors() -> list[type[Mirror]]:
     """The timeline comes first, as its lock must: it is the first of the apps."""
     return [model for model in apps.get_models() if issubclass(model, Mirror)]
-
-
-def _is_given(value: object) -> bool:
-    return value is not None and not isinstance(value, DatabaseDefault)
 
 
 class _OptionalColumn(Col):

@@ -89,7 +89,7 @@ class Draft:
         for start in range(0, len(rows), INSERT_BATCH):
             batch = rows[start : start + INSERT_BATCH]
             model.insert(batch) if issubclass(model, Mirror) else model.objects.bulk_create(batch)
-        edits = {row.pk: ({"active": False}, {"active": True}) for row in rows}
+        edits = dict.fromkeys([row.pk for row in rows], ({"active": False}, {"active": True}))
         self._record(table, edits, dict.fromkeys(edits, character), created=True)
 
     def set_active(self, table: Table, keys: Collection[Key], active: bool, **options: Any) -> None:

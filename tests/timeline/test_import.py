@@ -169,6 +169,22 @@ def test_refusals(curator, data, cause):
     assert cause in send(curator, data, status=400)["file"][0]
 
 
+def test_rows_inserted_together_keep_their_own_ids_defaults_and_seconds(stores):
+    early = at("1880-05-05")  # Berlin's clocks were 53 minutes and 28 seconds ahead.
+    values = [{}, {"details": "a"}, {"precision": "year"}, {}]
+    rows = [
+        Entry(title=str(number), type="termin", start=early, **novaberg.PAIR, **own)
+        for number, own in enumerate(values)
+    ]
+    Entry.insert(rows)
+    assert [(r.title, r.start, r.details, r.precision) for r in map(novaberg.fresh, rows)] == [
+        ("0", early, None, "day"),
+        ("1", early, "a", "day"),
+        ("2", early, None, "year"),
+        ("3", early, None, "day"),
+    ]
+
+
 def test_queries_dont_grow_with_the_file(curator):
     send(curator, calendar(DENTIST))
     counts = []

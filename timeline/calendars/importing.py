@@ -71,6 +71,7 @@ class Plan:
             self._plan(event, choices)
         for key in overlapping(self._booked) & self._owners.keys():
             self._owners[key].tally["conflicts"] += 1
+        del self._booked, self._owners
 
     @property
     def tally(self) -> Counter[str]:
@@ -179,7 +180,8 @@ def import_calendar(draft: Draft, reading: Reading, choices: Choices, report: Re
     links = list(plan.new)
     for start in range(0, len(links), INSERT_BATCH):
         report(0.3 + 0.65 * start / len(links))
-        batch = {link: Entry(**plan.new[link]) for link in links[start : start + INSERT_BATCH]}
+        # Each batch leaves the plan, which makes room for the journal's items.
+        batch = {link: Entry(**plan.new.pop(link)) for link in links[start : start + INSERT_BATCH]}
         draft.insert(TIMELINE, list(batch.values()))
         office.remember_new(access, batch.values())
         _remember_links(access, {link: entry.pk for link, entry in batch.items()})

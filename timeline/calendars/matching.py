@@ -48,7 +48,7 @@ class Matches:
         unknown: list[tuple[Event, Item]] = []
         for event in events:
             for item in event.items:
-                if entry := self._known[event.key].get(item.slot):
+                if entry := self._known.get(event.key, {}).get(item.slot):
                     self._take((event.key, item.slot), entry)
                 if not entry or entry.pk in self.revivable:
                     unknown.append((event, item))
@@ -66,7 +66,7 @@ class Matches:
 
     def cancelled(self, event: Event) -> Iterator[Entry]:
         """The entries that this event gave before, and gives no longer."""
-        for slot, entry in self._known[event.key].items():
+        for slot, entry in self._known.get(event.key, {}).items():
             if event.window and entry.active and entry.pk not in self._taken:
                 day = date.fromisoformat(slot[:10]) if slot else entry.period.first_day
                 if event.window.holds(day):

@@ -161,7 +161,7 @@ class _Described(NamedTuple):
 
     def _as_exported(self, period: Period) -> Period:
         """Our own files name the precision, which holds as long as the dates still fit it."""
-        if self.precision in Precision.values:
+        if self.precision:
             with suppress(Invalid):
                 stated = Period.checked(period.start, self.precision, period.end)
                 if extent(stated) == extent(period):

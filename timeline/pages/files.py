@@ -50,7 +50,12 @@ def _upload(request: HttpRequest, access: Access) -> HttpResponse:
         text = _("Imported: %(created)d new, %(updated)d updated, %(retired)d retired.")
         announce(request, access, done, text % plan.tally)
         # Stay with the present, unless all that came lies behind it or a year ahead.
-        starts = [values["start"] for values in plan.new.values() if not values["recurring"]]
+        starts = [
+            item.period.start
+            for each in plan.outcomes
+            if each.tally["created"] and not each.event.yearly
+            for item in each.event.items
+        ]
         nearest = min(
             starts, key=lambda start: (start < moment, abs(start - moment)), default=moment
         )
