@@ -104,9 +104,12 @@ def test_types_per_event_and_overlaps(curator):
         assert wrong.keys() <= send(curator, data, status=400, **wrong).keys()
 
 
-def test_past_events_get_no_follow_up(curator):
-    send(curator, calendar(f"SUMMARY:Gestern|DTSTART:{now() - timedelta(1):%Y%m%dT%H%M%SZ}"))
-    assert active()[0].follow_up_at is None
+@pytest.mark.parametrize("names", [["termin"], ["ereignis", "termin"], ["jahrestag", "termin"]])
+def test_past_events_get_no_follow_up(curator, names):
+    data = calendar(f"SUMMARY:Gestern|DTSTART:{now() - timedelta(1):%Y%m%dT%H%M%SZ}")
+    for name in names:
+        send(curator, data, type=name)
+    assert (active()[0].type, active()[0].follow_up_at) == ("termin", None)
 
 
 def test_apples_birthday_without_a_year_falls_once_in_every_year_of_the_export(curator):

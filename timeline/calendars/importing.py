@@ -151,9 +151,11 @@ def _differences(old: Entry, event: Event, item: Item, chosen: str, moment: date
     period = with_known_year(item.period, old.period, moment) if event.yearly else item.period
     if extent(period) != extent(old.period):
         wish["period"] = period
-        if period.until <= moment and not (old.yearly or event.yearly):
-            wish["follow_up_at"] = None
-    if types.is_yearly(chosen or old.type, event.yearly) != old.yearly or "type" in wish:
+    would_be_new = "period" in wish or old.yearly or ("type" in wish and not old.follow_up_at)
+    is_yearly = types.is_yearly(chosen or old.type, event.yearly)
+    if would_be_new and period.until <= moment and not is_yearly:
+        wish["follow_up_at"] = None
+    if is_yearly != old.yearly or "type" in wish:
         wish["recurring"] = event.yearly
     return wish
 
