@@ -11,7 +11,7 @@ from novaberg_admin.journal.tables import Caption, Key, Table, register
 from timeline.carrier import TIMELINE
 from timeline.models import Entry, OfficeDay
 from timeline.moves import moves, pointers
-from timeline.types import APPOINTMENT, Flags
+from timeline.types import APPOINTMENT, OFFICE_DAY, Flags
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -39,7 +39,8 @@ def flags_of(entry: Entry, office_days: Collection[int]) -> Flags:
 
 
 def is_office_day(name: str, flags: Flags) -> bool:
-    return name == APPOINTMENT and not flags.conflict_check
+    """An appointment that lacks other flags too is just wrong: the columns default to false."""
+    return name == APPOINTMENT and flags == OFFICE_DAY
 
 
 def remember_new(access: Access, entries: Collection[Entry]) -> None:

@@ -64,6 +64,7 @@ class EntryType:
 _BOOKED = Flags(binding=True, remind=True, conflict_check=True)
 _FOLLOWED_UP = Flags(binding=False, remind=True, conflict_check=False)
 _REFERENCE = Flags(binding=False, remind=False, conflict_check=False)
+OFFICE_DAY = _BOOKED._replace(conflict_check=False)
 
 TYPES = {
     entry_type.name: entry_type
@@ -101,7 +102,7 @@ def checked_flags(name: str, **asked: bool) -> Flags:
     """The type's flags. Asking for others is refused, but for the office day."""
     flags = editable_type(name).flags
     if name == APPOINTMENT and asked.get("conflict_check") is False:
-        flags = flags._replace(conflict_check=False)
+        flags = OFFICE_DAY
     for flag, value in asked.items():
         if value != getattr(flags, flag):
             message = gettext("The type “%(type)s” decides this flag: it must be %(value)s.")

@@ -162,6 +162,12 @@ def test_an_office_day_outlasts_novabergs_reset_and_move(curator):
     add(curator, start="2040-06-05T15:00")
 
 
+def test_an_appointment_without_flags_is_repaired_and_not_taken_for_an_office_day(curator):
+    row = novaberg.entry()
+    assert "X-NOVABERG-OFFICE-DAY" not in curator.page("timeline/export/").getvalue().decode()
+    assert patch(curator, {"id": row.pk}, title="Arzt").json()["conflict_check"] is True
+
+
 def test_novabergs_duplicates_are_warned_of(curator):
     first = add(curator, title="Zahnarzt mit Anna")
     add(curator, title="Essen mit Hans", start="2040-06-04T12:00")

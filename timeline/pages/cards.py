@@ -44,7 +44,7 @@ def kind_of(name: str, flags: Flags) -> Kind:
     if name not in TYPES:
         return Kind(name, "unknown", labels, _("Unknown type"))
     right = TYPES[name].flags
-    if office.is_office_day(name, flags) and flags[:2] == right[:2]:
+    if office.is_office_day(name, flags):
         return Kind(_("Office day"), "office", labels, "")
     look = "booked" if right.binding else "followed" if right.remind else "reference"
     warning = "" if flags == right else _("Flags contradict the type")

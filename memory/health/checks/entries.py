@@ -14,9 +14,8 @@ from novaberg_admin.journal.values import Values
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
 from timeline.office import remembered
-from timeline.types import ANCHOR, APPOINTMENT, FLAG_LABELS, TYPES, Flags, checked_flags
+from timeline.types import ANCHOR, APPOINTMENT, FLAG_LABELS, OFFICE_DAY, TYPES, Flags
 
-_OFFICE_DAY = checked_flags(APPOINTMENT, conflict_check=False)
 _RESET = _("Novaberg has turned this office day's overlap check back on."), _("Turn it off")
 _SET_FLAGS = _("Set the flags")
 _REMINDS = _("Novaberg asks the user about this anchor every week."), _("Clear the date")
@@ -32,8 +31,8 @@ def _wrong_flags(access: Access) -> Iterator[Finding]:
             problem = gettext("The type “%(type)s” is unknown.") % {"type": name}
             yield Finding(TIMELINE, pk, pk, problem, detail="type")
             continue
-        is_office_day = name == APPOINTMENT and (pk in office_days or flags == _OFFICE_DAY)
-        right = _OFFICE_DAY if is_office_day else TYPES[name].flags
+        is_office_day = name == APPOINTMENT and (pk in office_days or flags == OFFICE_DAY)
+        right = OFFICE_DAY if is_office_day else TYPES[name].flags
         if is_office_day and flags == TYPES[name].flags:
             yield Finding(TIMELINE, pk, pk, *_RESET, certain=True, data=right)
         elif flags != right:
