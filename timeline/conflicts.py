@@ -1,11 +1,13 @@
 """Entries that stand in each other's way."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from datetime import datetime
 from typing import TypeVar
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.text import fold
+from timeline import office
 from timeline.models import Entry
 from timeline.periods import DAY, YEARS, Period, day_start
 from timeline.schedule import Occurrence, dates, near, selected
@@ -22,15 +24,30 @@ def conflicts(access: Access, entry: Entry, office_days: set[int]) -> list[Occur
     if not entry.conflict_check:
         return []
     period = entry.period
-    until = period.in_year(YEARS.stop).start if entry.yearly else period.until
     rivals = selected(access, office_days, flag="conflict_check").exclude(pk=entry.pk)
     found = []
-    for rival in near(rivals, period.start, until).defer("details").order_by("start", "pk"):
+    for rival in near(rivals, period.start, _until(entry)).defer("details").order_by("start", "pk"):
         if met := _meeting(period, entry.yearly, rival.period, rival.yearly):
             found.append(Occurrence(rival, met))
             if len(found) == MOST_NAMED:
                 break
     return found
+
+
+def first_conflicts(access: Access, entries: Collection[Entry]) -> list[Occurrence]:
+    """The conflicts of the first of these stored entries that has any, in a few queries."""
+    if not entries:
+        return []
+    office_days = office.remembered(access)
+    rows = selected(access, office_days, flag="conflict_check").defer("details")
+    since, until = min(entry.period.start for entry in entries), max(map(_until, entries))
+    clashing = overlapping({row.pk: (row.period, row.yearly) for row in near(rows, since, until)})
+    first = next((entry for entry in entries if entry.pk in clashing), None)
+    return conflicts(access, first, office_days) if first else []
+
+
+def _until(entry: Entry) -> datetime:
+    return entry.period.in_year(YEARS.stop).start if entry.yearly else entry.period.until
 
 
 def _meeting(own: Period, yearly: bool, other: Period, other_yearly: bool) -> Period | None:

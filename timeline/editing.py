@@ -1,6 +1,6 @@
 """Creating, changing and retiring entries. One user's actions take turns, so no two can clash."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from copy import copy
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from novaberg_admin.journal.values import Values
 from timeline import office
 from timeline.anchors import memory_counts
 from timeline.carrier import TIMELINE
-from timeline.conflicts import conflicts
+from timeline.conflicts import conflicts, first_conflicts
 from timeline.models import Entry
 from timeline.revision import Wish, revised, version
 from timeline.schedule import Occurrence
@@ -117,9 +117,14 @@ def retire(draft: Draft, entry_id: int) -> int:
 
 
 @action(gettext_noop("Restored"))
-def restore(draft: Draft, entry_id: int) -> None:
-    _require_present(find(draft.access, entry_id, lock=True))
-    draft.set_active(TIMELINE, [entry_id], True)
+def restore(draft: Draft, entry_ids: Collection[int], allow_conflict: bool = False) -> None:
+    """Their time may have been given to others meanwhile."""
+    retired = list(Entry.objects.of(draft.access).filter(pk__in=entry_ids, active=False))
+    for entry in retired:
+        _require_present(entry)
+    draft.set_active(TIMELINE, entry_ids, True)
+    if not allow_conflict and (found := first_conflicts(draft.access, retired)):
+        raise Overlap(found)
 
 
 def _allowed(proposal: Proposal, allow_conflict: bool) -> Proposal:

@@ -22,6 +22,10 @@ class RewordedSerializer(MemorySerializer, WrittenSerializer):
     pass
 
 
+class RestorationInput(RefsInput):
+    allow_conflict = serializers.BooleanField(default=False)
+
+
 class OneMemory(PairAPI):
     @extend_schema(responses=MemorySerializer)
     def get(self, request: Request, ref: str) -> Response:
@@ -54,9 +58,11 @@ class Retirements(PairAPI):
 
 
 class Restorations(PairAPI):
-    @extend_schema(request=RefsInput, responses=WrittenSerializer)
+    @extend_schema(request=RestorationInput, responses=WrittenSerializer)
     def post(self, request: Request) -> Response:
-        return written(restore(self.access, valid(RefsInput, request.data)["refs"]))
+        """A timeline entry that would overlap another is 409, unless `allow_conflict` is true."""
+        data = valid(RestorationInput, request.data)
+        return written(restore(self.access, data["refs"], data["allow_conflict"]))
 
 
 urlpatterns = [

@@ -218,6 +218,21 @@ def test_anchors_and_unknown_types_are_read_but_not_written(curator):
     assert patch(curator, {"id": odd.pk}, type="ereignis").status_code == 200
 
 
+def test_restoring_into_a_taken_time_must_be_asked_for(curator):
+    first, free = add(curator)["id"], add(curator, start="2040-06-05T10:00")["id"]
+    refs = {"refs": [f"timeline:{free}", f"timeline:{first}"]}
+    curator.api("post", "retirements/", refs)
+    rival = add(curator, title="Zahnarzt")
+    refused = curator.api("post", "restorations/", refs)
+    assert (refused.status_code, refused.json()["conflicts"][0]["id"]) == (409, rival["id"])
+    assert curator.page(f"timeline/{first}/restore/", method="post").status_code == 409
+    assert "Restore anyway" in curator.page(f"timeline/{first}/").text
+    assert titles(curator) == ["Zahnarzt"]
+    assert curator.page(f"timeline/{free}/restore/", method="post").status_code == 200
+    curator.api("post", "restorations/", refs | {"allow_conflict": True})
+    assert len(titles(curator)) == 3
+
+
 def test_retiring_counts_the_memories_and_loses_none(curator):
     entry = add(curator)
     nodes = [novaberg.node(anchor_id=entry["id"]) for _ in range(3)]

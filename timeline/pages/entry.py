@@ -41,7 +41,7 @@ def entry_page(request: HttpRequest, access: Access, id: int) -> HttpResponse:
     is_old_row = bool(entry.successor_id and not entry.active)
     earlier = Entry.objects.of(access).filter(pk__in=pointers(moved, [id]).following).exclude(pk=id)
     shown = entry.period.next_occurrence(now()) if entry.yearly else entry.period
-    is_booked = entry.active and flags.conflict_check
+    is_booked = flags.conflict_check and not is_old_row
     context = {
         "entry": entry,
         "ref": f"{TIMELINE.name}:{id}",
@@ -93,5 +93,5 @@ def retire(request: HttpRequest, access: Access, id: int) -> HttpResponse:
 @require_POST
 @pair_page
 def restore(request: HttpRequest, access: Access, id: int) -> HttpResponse:
-    announce(request, access, editing.restore(access, id))
+    announce(request, access, editing.restore(access, [id], "allow_conflict" in request.POST))
     return HttpResponse()
