@@ -76,6 +76,12 @@ def checked_details(text: str | None) -> str | None:
     return checked_text(text, "details", DETAILS_LENGTH) if text and text.strip() else None
 
 
+def checked_follow_up(moment: datetime, now: datetime) -> datetime:
+    if moment <= now:
+        raise Invalid(_("That time has passed. Choose one that lies ahead."), field="follow_up_at")
+    return moment
+
+
 def with_known_year(period: Period, before: Period | None, now: datetime) -> Period:
     """A yearly date whose year nobody knows starts in a recent one, or where it did before."""
     if period.start.year != UNKNOWN_YEAR:
@@ -93,10 +99,7 @@ def _follow_up(
         chosen = wish["follow_up_at"]
         if chosen and not reminds:
             raise Invalid(_("An entry of this type has no follow-up."), field="follow_up_at")
-        if chosen and chosen <= now:
-            message = _("That time has passed. Choose one that lies ahead.")
-            raise Invalid(message, field="follow_up_at")
-        return chosen
+        return chosen and checked_follow_up(chosen, now)
     if not reminds:
         return None
     if not old or (old.type != name and not (old.remind or pending)):

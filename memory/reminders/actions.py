@@ -19,6 +19,7 @@ from novaberg_admin.journal.tables import Key, Table
 from novaberg_admin.journal.values import Values
 from timeline.carrier import TIMELINE
 from timeline.periods import Period, local, on_clock
+from timeline.revision import checked_follow_up
 from timeline.types import TYPES, is_yearly, next_yearly_follow_up
 
 FIELD = "follow_up_at"
@@ -56,7 +57,7 @@ def snooze(draft: Draft, refs: Collection[str]) -> None:
 
 @action(gettext_noop("Set a reminder's date"))
 def schedule(draft: Draft, refs: Collection[str], moment: datetime) -> None:
-    check_ahead(moment)
+    checked_follow_up(moment, now())
 
     def chosen(row: Values) -> datetime:
         if not row["active"]:
@@ -66,11 +67,6 @@ def schedule(draft: Draft, refs: Collection[str], moment: datetime) -> None:
         return moment
 
     _reschedule(draft, refs, chosen)
-
-
-def check_ahead(moment: datetime) -> None:
-    if moment <= now():
-        raise Invalid(_("That time has passed. Choose one that lies ahead."), field=FIELD)
 
 
 def parse(ref: str) -> tuple[Table, int]:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework import serializers
 
-from memory.reminders.actions import FIELD, check_ahead, finish, schedule, snooze
+from memory.reminders.actions import FIELD, finish, schedule, snooze
 from memory.reminders.listing import Group, Reminder, grouped
 from memory.reminders.upcoming import HORIZON, upcoming
 from memory.stores.declared import ENTITIES, NOTES
@@ -17,6 +17,7 @@ from novaberg_admin.errors import Invalid
 from novaberg_admin.web.inputs import Input, valid, without_blanks
 from novaberg_admin.web.pages import announce, pair_page
 from timeline.periods import Period, day_label
+from timeline.revision import checked_follow_up
 from timeline.typed import read_period
 
 IN_GROUP = 25
@@ -95,7 +96,7 @@ def _typed(text: str) -> Period:
     period = read_period(text, now(), FIELD)
     if period.end:
         raise Invalid(_("A reminder has one date, not a span."), field=FIELD)
-    check_ahead(period.start)
+    checked_follow_up(period.start, now())
     return period
 
 
