@@ -49,6 +49,7 @@ def test_a_curators_day(tab):
     expect(page.locator("main")).to_contain_text("It overlaps")
     page.get_by_role("button", name="Edit or move").click()
     dialog.get_by_label("When").fill(f"{day:%d.%m.%Y} 15 Uhr")
+    press("Tab")
     expect(dialog.get_by_label("Until")).to_have_value("15:45")
     press("Enter")
     expect(page.locator(".prose")).to_contain_text("15:00–15:45")

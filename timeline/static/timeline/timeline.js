@@ -9,7 +9,9 @@
     const { elements } = target.closest("form");
     for (const { dataset, value } of target.querySelectorAll("data")) {
       const [field, was] = [elements[dataset.field], elements[`was_${dataset.field}`]];
-      if (field.value === was.value && field !== document.activeElement) field.value = was.value = value;
+      if (field.value !== was.value || field.value === value) continue;
+      field.value = was.value = value;
+      if (field === document.activeElement) field.select();
     }
   });
 
