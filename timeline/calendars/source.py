@@ -5,6 +5,7 @@ the largest that we accept, and shares each file's time zones with every later o
 """
 
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from functools import cache
@@ -27,6 +28,7 @@ _ZONE_RULE = (
     r"FREQ=YEARLY|(INTERVAL|COUNT|UNTIL|WKST|BY(MONTH|DAY|MONTHDAY))=.*|BY(HOUR|MINUTE)=\d+"
 )
 _TIME = re.compile(r"\d{8}(T\d{6}Z?)?", re.ASCII | re.IGNORECASE)
+_read_duration: Callable[[str], timedelta] = vDuration.from_ical
 _known_zones = cache(available_timezones)
 
 
@@ -50,8 +52,8 @@ class Length(NamedTuple):
     @classmethod
     def read(cls, name: str, text: str) -> "Length":
         try:
-            whole = vDuration.from_ical(text.upper())
-            days = vDuration.from_ical(text.upper().partition("T")[0])
+            whole = _read_duration(text.upper())
+            days = _read_duration(text.upper().partition("T")[0])
         except (ValueError, OverflowError):
             raise unreadable(name, text) from None
         return cls(days, whole - days)
