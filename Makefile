@@ -12,7 +12,7 @@ run: .venv/runtime-installed
 setup: .venv/dev-installed
 
 test: setup browser
-	$(DETACHED) $(BIN)/python -m pytest $(ARGS)
+	$(DETACHED) $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
 check: setup
 	$(BIN)/ruff check

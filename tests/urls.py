@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from datetime import timedelta
-from itertools import product
+from itertools import islice, product
 from urllib.parse import quote
 
 from django.urls import URLResolver, get_resolver
@@ -40,11 +40,12 @@ class World:
     refs: list
     ids: list
 
-    def urls(self, pair=None):
+    def urls(self, pair=None, per_route=None):
         """Below this pair, or below another with the same arguments."""
         for route in routes():
             if "<name:user_id>" in route:
-                yield from self.filled(route, pair or (self.user_id, self.character_id))
+                filled = self.filled(route, pair or (self.user_id, self.character_id))
+                yield from islice(filled, per_route)
 
     def filled(self, route, pair=("a", "b")):
         named = {

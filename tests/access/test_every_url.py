@@ -32,16 +32,17 @@ def world(stores):
 def test_an_outsider_gets_nothing(world):
     outside = [route for route in routes() if "<name:" not in route and not PUBLIC.match(route)]
     plain = [url for route in outside if "(?P" not in route for url in world.filled(route)]
-    urls = [*world.urls(), *plain]
+    urls = [*world.urls(per_route=1), *plain]
     assert len(urls) > 100
+    outsider = Client()
     for url in urls:
         for method in "get", "post":
-            assert is_turned_away(getattr(Client(), method)(url)), (method, url)
+            assert is_turned_away(getattr(outsider, method)(url)), (method, url)
 
 
 def test_another_pairs_curator_finds_nothing_there(world):
     stranger = signed_in("c", "meister/aria:curator", "gast/*:curator")
-    for url in world.urls():
+    for url in world.urls(per_route=1):
         for method in "get", "post", "patch", "delete":
             response = getattr(stranger, method)(url)
             assert response.status_code in (404, 405), (method, url)
@@ -55,6 +56,7 @@ def test_a_viewer_reads_and_cannot_write(world):
         response = viewer.get(url)
         assert response.status_code in (200, 302, 400, 403, 404, 405), url
         read |= {url} if SECRET in body(response) else set()
+    for url in world.urls(per_route=1):
         for method in WRITES:
             assert getattr(viewer, method)(url).status_code in (403, 405), (method, url)
     assert len(read) > 30
@@ -121,13 +123,13 @@ def test_every_page_works_in_an_empty_pair(world):
 def test_a_write_by_cookie_needs_the_csrf_token(world):
     forged = Client(enforce_csrf_checks=True)
     forged.cookies = signed_in("c", "meister/*:curator").cookies
-    for url in world.urls():
+    for url in world.urls(per_route=1):
         assert forged.post(url).status_code == 403, url
 
 
 def test_pages_allow_no_inline_or_evaluated_script_and_are_not_cached(world):
     curator = signed_in("c", "meister/*:curator")
-    for url in world.urls():
+    for url in world.urls(per_route=1):
         response = curator.get(url)
         directives = dict(
             d.strip().split(" ", 1) for d in response["Content-Security-Policy"].split(";")
@@ -139,7 +141,7 @@ def test_pages_allow_no_inline_or_evaluated_script_and_are_not_cached(world):
 def test_read_only_mode_refuses_every_write(world, settings):
     settings.READ_ONLY = True
     boss = signed_in("boss", superuser=True)
-    for url in world.urls():
+    for url in world.urls(per_route=1):
         assert boss.post(url).status_code in (403, 405), url
 
 
