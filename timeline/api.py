@@ -26,7 +26,7 @@ from timeline.calendars.limits import uploaded
 from timeline.conflicts import duplicates
 from timeline.inputs import ImportInput
 from timeline.models import Entry
-from timeline.periods import DAY, Period, day_start, local
+from timeline.periods import CLOCK_STEPS, DAY, Period, Precision, day_start, local
 from timeline.revision import Wish, version
 from timeline.typed import read_end, read_moment, read_period
 from timeline.types import Flags, is_yearly
@@ -139,23 +139,29 @@ def _wish(asked: Mapping[str, Any], old: Entry | None) -> Wish:
 
 
 def _period(asked: Mapping[str, Any], before: Period | None, yearly: bool) -> Period:
-    """Without a precision, it stays as it was if the start fits it, and else follows the text."""
+    """Without a precision, it stays as it was if the dates fit it, and else follows the text."""
     precision = asked.get("precision")
     period = before
     if "start" in asked or not period:
         period = read_period(asked["start"], now(), yearly=yearly)
-    if before and not precision and (period.timed or period == before):
-        fitting = Period.checked(period.start, before.precision)
-        precision = before.precision if fitting.start == period.start else None
+    may_stay = not precision and (period.timed or period == before)
     end: date | None = None if "end" in asked else period.end
     if text := asked.get("end"):
-        if precision and precision not in ("minute", "hour"):
+        if precision and precision not in CLOCK_STEPS:
             end = read_period(text, now(), "end").last_day
         else:
             period = read_end(text, period, now())
             end = period.end
     period = Period.checked(period.start, precision or period.precision, end)
+    if before and may_stay and _fits(period, before.precision):
+        period = Period.checked(period.start, before.precision, end)
     return before.moved_to(period) if before and "end" not in asked else period
+
+
+def _fits(period: Period, precision: Precision) -> bool:
+    fitted = Period.checked(period.start, precision, period.end)
+    ends_alike = not period.end or fitted.until - period.until <= timedelta(minutes=1)
+    return fitted.start == period.start and ends_alike
 
 
 def _touching(rows: QuerySet[Entry], first: date | None, last: date | None) -> QuerySet[Entry]:

@@ -193,6 +193,21 @@ def test_sending_an_entry_back_changes_nothing(curator, when):
     assert patch(curator, entry, start=entry["start"]).json()["change"] is None
 
 
+@pytest.mark.parametrize(
+    ("start", "values", "precision", "end"),
+    [
+        ("2040-06-04", {"end": "2040-06-04T15:00"}, "minute", "2040-06-04T15:00"),
+        ("2040-06-04", {"start": "5.6.2040 0:00-12:00"}, "minute", "2040-06-05T12:00"),
+        ("2040-06-04", {"end": "2040-06-06T23:59"}, "day", "2040-06-06T23:59"),
+        ("Juni 2040", {"end": "2040-07-15"}, "day", "2040-07-15T23:59"),
+        ("Juni 2040", {"end": "2040-07-31"}, "month", "2040-07-31T23:59"),
+    ],
+)
+def test_a_new_end_is_never_rounded_to_the_old_precision(curator, start, values, precision, end):
+    answer = patch(curator, add(curator, start=start), **values).json()
+    assert (answer["precision"], at(answer["end"])) == (precision, at(end))
+
+
 def test_another_type_brings_its_flags_theme_and_follow_up(curator):
     entry = add(curator, conflict_check=False)
     event = patch(curator, entry, type="ereignis").json()
