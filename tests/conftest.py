@@ -11,9 +11,16 @@ import pytest
 _cleanup = ExitStack()
 
 
-def pytest_configure():
+def pytest_configure(config):
     import django
+    from django.conf import settings
 
+    if settings.configured:
+        raise pytest.UsageError(
+            "Unset DJANGO_SETTINGS_MODULE: the tests empty the stores they use."
+        )
+    if config.getoption("numprocesses") and not hasattr(config, "workerinput"):
+        return  # Each worker gets a home, and so servers, of its own.
     for name in list(os.environ):
         if name.startswith("NOVABERG_ADMIN_") or name in ("POSTGRES_URL", "REDIS_URL", "TIMEZONE"):
             del os.environ[name]
@@ -25,7 +32,6 @@ def pytest_configure():
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
     django.setup()
 
-    from django.conf import settings
     from hypothesis import HealthCheck
     from hypothesis import settings as hypothesis_settings
 

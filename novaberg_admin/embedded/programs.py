@@ -1,8 +1,8 @@
 """The server programs: fetched from conda-forge once, and shared by all of a user's homes."""
 
-import asyncio
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,8 +10,6 @@ import platformdirs
 
 from novaberg_admin.embedded.files import is_root, locked, own_folder
 from novaberg_admin.errors import Unavailable
-
-PACKAGES = ["postgresql=16", "pgvector", "redis-server>=7"]
 
 
 def program(name: str) -> Path:
@@ -42,21 +40,11 @@ def _install(prefix: Path) -> None:
     print("Downloading PostgreSQL and Redis (about 50 MB, only once) …", file=sys.stderr)
     downloads = prefix.with_name("downloads")
     shutil.rmtree(prefix, ignore_errors=True)
-    try:
-        asyncio.run(_fetch(prefix, downloads))
-    except Exception as error:  # py-rattler's errors have no common base.
-        cause = str(error).partition("\n")[0]
-        raise Unavailable(f"Downloading PostgreSQL and Redis failed: {cause}") from error
-    shutil.rmtree(downloads)
-
-
-async def _fetch(prefix: Path, downloads: Path) -> None:
-    import rattler
-
-    records = await rattler.solve(
-        ["conda-forge"],
-        PACKAGES,
-        gateway=rattler.Gateway(cache_dir=downloads),
-        virtual_packages=rattler.VirtualPackage.detect(),
+    script = Path(__file__).with_name("download.py")
+    result = subprocess.run(
+        [sys.executable, "-P", script, prefix, downloads], stdout=subprocess.PIPE, text=True
     )
-    await rattler.install(records, prefix, cache_dir=downloads, show_progress=sys.stderr.isatty())
+    if result.returncode:
+        cause = result.stdout.partition("\n")[0] or f"exit status {result.returncode}"
+        raise Unavailable(f"Downloading PostgreSQL and Redis failed: {cause}")
+    shutil.rmtree(downloads)

@@ -155,7 +155,8 @@ def test_a_node_fades_from_its_reinforcement_to_its_retirement(curator):
 
 @pytest.mark.parametrize("weight", [0.0, -1.0, 0.05, 1e300, math.inf, math.nan])
 def test_odd_weights_break_nothing(curator, weight):
-    node = novaberg.node(weight=weight)
+    node = novaberg.node()
+    type(node).objects.update(weight=weight)
     assert curator.page(f"memories/lzg:{node.pk}/fading/").status_code == 200
     assert curator.page("emotions/fading/").status_code == 200
 
