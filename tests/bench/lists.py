@@ -64,9 +64,8 @@ def _searched(curator, name, words, ratio):
     stock = search(curator.open, STOCK_LIST)
     for route, through in ("page", curator.open), ("API", curator.get):
         ours = search(through, "memories/")
-        yield Case(
-            f"{name}, {route}", ours, stock, ratio, before=lambda: query.update(q=next(coming))
-        )
+        turn = {"before": lambda: query.update(q=next(coming)), "fewest_rounds": len(words)}
+        yield Case(f"{name}, {route}", ours, stock, ratio, **turn)
 
 
 def _deep_cursor(curator, api, query):

@@ -13,7 +13,6 @@ from django.test.utils import CaptureQueriesContext
 from tests.bench.report import Figure
 
 PATIENCE_SECONDS = 2
-FEWEST_ROUNDS = 3
 QUICK_BASELINE_MS = 25
 
 
@@ -28,6 +27,7 @@ class Case:
     """The target in ms, which holds up to the decade size."""
     before: Callable = lambda: None
     """Runs before each call, untimed."""
+    fewest_rounds: int = 3
     once: bool = False
     """For what takes seconds."""
 
@@ -49,7 +49,7 @@ def measure(case, size, options):
     ours, theirs = [1000 * (time.perf_counter() - started)] * case.once, []
     queries, deadline = list(captured.captured_queries), time.monotonic() + PATIENCE_SECONDS
     for done in range(0 if case.once else options.rounds):
-        if done >= FEWEST_ROUNDS and time.monotonic() > deadline:
+        if done >= case.fewest_rounds and time.monotonic() > deadline:
             break
         case.before()
         ours.append(milliseconds(case.call))
