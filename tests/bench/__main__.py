@@ -21,7 +21,7 @@ def options():
     parser.add_argument("--folder", type=Path, default=scratch, help="keeps the data between runs")
     parser.add_argument("--rebuild", action="store_true", help="build the data anew")
     parser.add_argument("--seed", type=int, default=7, help="picks the filters, and new data")
-    parser.add_argument("--rounds", type=int, default=20, help="timings of each case")
+    parser.add_argument("--rounds", type=int, default=15, help="timings of each case")
     parser.add_argument("--seconds", type=int, default=60, help="of eight curators at once")
     parser.add_argument("--port", type=int, default=0, help="of their server; default: a free one")
     parser.add_argument("--only", default="", metavar="REGEX", help="cases by their name")

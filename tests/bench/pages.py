@@ -108,7 +108,7 @@ def _writes(curator):
     entity = curator.entity
 
     def bind(refs):
-        return curator.post("bindings/", refs=refs, add_entities=[entity], add_themes=["Probe"])
+        return curator.post("bindings/", refs=refs, add_entities=[entity], add_themes=["Viele"])
 
     written = []
 

@@ -102,8 +102,8 @@ class Curator:
 
     def change(self):
         """Something small, so that whatever was kept has to follow."""
-        binding = {"add_themes": [f"Probe {next(self._numbers)}"], "add_entities": [self.entity]}
-        return self.post("bindings/", refs=[self.some_node()], **binding)
+        refs = [f"lzg:{self.nodes[next(self._numbers)]}"]
+        return self.post("bindings/", refs=refs, add_themes=["Probe"], add_entities=[self.entity])
 
     @cached_property
     def entity(self):

@@ -12,7 +12,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests.bench.report import Figure
 
-PATIENCE_SECONDS = 2
+PATIENCE_SECONDS = 1.5
 QUICK_BASELINE_MS = 25
 
 
