@@ -36,6 +36,7 @@ FEATURES = [
     "memory.health",
 ]
 BACKGROUND_JOBS = ["memory.stores.poller.run", "memory.butler.names.dictionary.preload"]
+AROUND_SERVING = "memory.stores.sync.in_step"
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"
 EMBEDDED_DEMO = "memory.demo.load_demo"
 

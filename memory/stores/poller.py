@@ -6,7 +6,7 @@ import time
 from django.db import DatabaseError, InterfaceError, connections
 
 from memory.stores import signatures
-from memory.stores.sync import sync
+from memory.stores.sync import WORKERS, sync
 from novaberg_admin.database import fetch
 
 INTERVAL_SECONDS = 2.0
@@ -32,6 +32,11 @@ def run() -> None:
 
 
 def _stand_for_election() -> bool:
-    return bool(
-        fetch("SELECT pg_try_advisory_lock(hashtextextended('novaberg_admin:poll', 0))")[0][0]
-    )
+    _try_lock("pg_try_advisory_lock_shared", WORKERS)
+    return _try_lock("pg_try_advisory_lock", "poll")
+
+
+def _try_lock(function: str, name: str) -> bool:
+    """Held for as long as the connection lasts."""
+    [(taken,)] = fetch(f"SELECT {function}(hashtextextended(%s, 0))", [f"novaberg_admin:{name}"])
+    return bool(taken)

@@ -4,10 +4,11 @@ Our writers share a lock from reading Redis until they commit. A sync takes it a
 Redis again under it, so it can't put back what a write has just changed.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 
 from memory.stores import hashes
 from memory.stores.models import ShortTermEntry
@@ -17,6 +18,8 @@ from novaberg_admin.journal import outside
 
 BATCH = 1000
 LOCK = "projection"
+WORKERS = "workers"
+"""A lock that each running worker shares."""
 
 
 def sync(*, recover: bool = True) -> None:
@@ -36,6 +39,21 @@ def sync(*, recover: bool = True) -> None:
         return
     if len(changed) > BATCH:
         fetch(f"ANALYZE {ShortTermEntry._meta.db_table}")
+
+
+@contextmanager
+def in_step(*, recover: bool = True) -> Iterator[None]:
+    """For a command: begin with a current projection, and leave none that nobody would update.
+
+    A copy that lay about would keep entries' texts beyond their expiry.
+    """
+    sync(recover=recover)
+    try:
+        yield
+    finally:
+        with suppress(DatabaseError), transaction.atomic():
+            lock(WORKERS)
+            ShortTermEntry.objects.all().delete()
 
 
 def outdated() -> list[str]:

@@ -6,8 +6,9 @@ import subprocess
 
 from django.contrib.auth.models import User
 
-from memory.stores.models import Entity
+from memory.stores.models import Entity, ShortTermEntry
 from novaberg_admin.accounts import people
+from novaberg_admin.database import fetch
 from novaberg_admin.embedded.home import Home
 from novaberg_admin.embedded.servers import Servers
 from tests import novaberg
@@ -88,6 +89,16 @@ def test_two_instances_serve_one_curator(stores, tmp_path):
         novaberg.short_term(themen="Garten", synced=False)
         eventually(lambda: total(there) == 1)
     assert not Entity.objects.exists(), "The demo must stay out of an attached store."
+
+
+def test_the_last_instance_to_stop_leaves_no_copy_of_short_term_memory(stores):
+    novaberg.short_term(synced=False)
+    with Instance(**attached()):
+        assert ShortTermEntry.objects.count() == 1
+        eventually(lambda: fetch("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'")[1:])
+        assert command("evaluate", **attached()).returncode == 0
+        assert ShortTermEntry.objects.count() == 1
+    assert ShortTermEntry.objects.count() == 0
 
 
 def test_a_busy_port_is_one_line(stores):

@@ -37,6 +37,7 @@ class Command(BaseCommand):
                 with locked(settings.HOME.path / "demo.lock"):
                     import_string(settings.EMBEDDED_DEMO)()
                 stack.enter_context(supervised(settings.HOME))
+            stack.enter_context(import_string(settings.AROUND_SERVING)())
             greeting = _greeting(settings.PUBLIC_URL or endpoint.url)
             connections.close_all()
             serve(endpoint, workers, lambda: print(greeting, flush=True))

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import BaseCommand
 
 from memory.butler.evaluation import Score, evaluate
-from memory.stores.sync import sync
+from memory.stores.sync import in_step
 from novaberg_admin.access.grants import Access
 from novaberg_admin.access.pairs import known_pairs
 from novaberg_admin.carriers import Axis
@@ -29,7 +29,10 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, pair: str | None, sample: int, **options: Any) -> None:
         prepare()
-        sync(recover=False)
+        with in_step(recover=False):
+            self._report(pair, sample)
+
+    def _report(self, pair: str | None, sample: int) -> None:
         pairs = {"/".join(known): known for known in known_pairs()}
         if pair and pair not in pairs:
             raise Invalid(f"There is no pair {pair}. There are: {', '.join(pairs) or 'none'}.")
