@@ -25,7 +25,7 @@
     const stops = [input, ...options.querySelectorAll("button")];
     if (event.key === "ArrowDown" || event.key === "ArrowUp") {
       if (!options.firstElementChild) htmx.trigger(input, "offer");
-      stops[stops.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)]?.focus();
+      stops.at((stops.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)) % stops.length).focus();
     } else if (event.key === "Enter" && event.target === input) {
       if (input.value.trim() && !takeFirst(picker)) {
         picker.dataset.waiting = "";
