@@ -10,13 +10,17 @@ class Figure(NamedTuple):
 
 def table(results):
     """Markdown, with a column for each size. Bold marks a missed target."""
-    rows = {}
+    rows, names = {}, []
     for size, figures in results.items():
+        position = 0
         for name, target, value, missed in figures:
-            row = rows.setdefault(name, {"case": name, "target": ""})
-            row["target"] = row["target"] or target
-            row[size] = f"**{value}**" if missed else value
+            if name not in rows:
+                rows[name] = {"case": name, "target": ""}
+                names.insert(position, name)
+            position = names.index(name) + 1
+            rows[name]["target"] = rows[name]["target"] or target
+            rows[name][size] = f"**{value}**" if missed else value
     columns = ["case", "target", *results]
     lines = [columns, ["---"] * len(columns)]
-    lines += [[row.get(column, "") for column in columns] for row in rows.values()]
+    lines += [[rows[name].get(column, "") for column in columns] for name in names]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)

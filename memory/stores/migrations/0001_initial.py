@@ -1,6 +1,7 @@
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.contrib.postgres.search
+import pgvector.django.bit
 import pgvector.django.vector
 from django.db import migrations, models
 
@@ -753,6 +754,21 @@ class Migration(migrations.Migration):
                     django.contrib.postgres.indexes.GinIndex(
                         fastupdate=False, fields=["themes"], name="short_term_themes"
                     ),
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Signature",
+            fields=[
+                ("user_id", models.TextField()),
+                ("character_id", models.TextField()),
+                ("node_id", models.IntegerField(primary_key=True, serialize=False)),
+                ("bits", pgvector.django.bit.BitField(length=768, null=True)),
+            ],
+            options={
+                "default_permissions": (),
+                "indexes": [
+                    models.Index(fields=["user_id", "character_id"], name="signature_pair")
                 ],
             },
         ),
