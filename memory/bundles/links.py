@@ -58,19 +58,22 @@ def range_label(first: date | None, last: date | None) -> str:
     return day_label(first) if first == last else f"{day_label(first)} – {day_label(last)}"
 
 
-def applied(access: Access, filters: Filters) -> list[Link]:
+def applied(access: Access, filters: Filters, known: Entity | None = None) -> list[Link]:
     """Each filter in force, with the URL of the bundle without it."""
     return [
         Link(str(label), bundle_url(access, filters, **without), axis)
-        for label, axis, without in _applied(access, filters)
+        for label, axis, without in _applied(access, filters, known)
     ]
 
 
-def _applied(access: Access, filters: Filters) -> Iterator[tuple[Any, str, dict[str, Any]]]:
+def _applied(
+    access: Access, filters: Filters, known: Entity | None
+) -> Iterator[tuple[Any, str, dict[str, Any]]]:
     def without(name: str, value: object) -> dict[str, Any]:
         return {name: tuple(other for other in getattr(filters, name) if other != value)}
 
-    names = Entity.objects.by_id(access, filters.entity, "name")
+    names = {known.pk: known} if known else {}
+    names |= Entity.objects.by_id(access, set(filters.entity) - names.keys(), "name")
     for pk in filters.entity:
         yield names.get(pk, _("Unknown entity")), Axis.ENTITY, without("entity", pk)
     for theme in filters.theme:

@@ -7,7 +7,7 @@ from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.timezone import get_default_timezone, now
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -32,7 +32,7 @@ class Chips:
 
     def __init__(self, access: Access) -> None:
         self.access = access
-        self._theme = cache(self.theme)
+        self._entity, self._theme = cache(self.entity), cache(self.theme)
 
     def entity(self, entity: Entity, found: Sequence[str] = ()) -> SafeString:
         url = f"{self._entities}{entity.pk}/"
@@ -54,15 +54,15 @@ class Chips:
             return self.time(memory.anchor)
         if memory.anchor_id is None:
             return None
-        return mark_safe(f'<span class="chip time gone">{escape(_("belongs elsewhere"))}</span>')
+        return SafeString(f'<span class="chip time gone">{escape(_("belongs elsewhere"))}</span>')
 
     def of(self, memory: Memory) -> SafeString:
         chips = [
-            *map(self.entity, memory.entities[:MOST_CHIPS]),
+            *map(self._entity, memory.entities[:MOST_CHIPS]),
             *filter(None, [self.anchor(memory)]),
             *map(self._theme, memory.themes[:MOST_CHIPS]),
         ]
-        return mark_safe("".join(chips))
+        return SafeString("".join(chips))
 
     @cached_property
     def _entities(self) -> str:
@@ -100,7 +100,7 @@ def rows(access: Access, memories: Iterable[Memory], found: Sequence[str] = ()) 
             about.append(_("retired"))
         text = highlighted(memory.text or "", found, EXCERPT)
         if memory.title:
-            text = mark_safe(f"<b>{highlighted(memory.title, found, EXCERPT)}</b> {text}")
+            text = SafeString(f"<b>{highlighted(memory.title, found, EXCERPT)}</b> {text}")
         url = f"{base}{memory.ref}/"
         prepared.append(
             Row(memory.ref, url, text, chips.of(memory), " · ".join(about), not memory.active)
@@ -145,4 +145,4 @@ def _chip(
 ) -> SafeString:
     classes = f"chip {axis}" if active else f"chip {axis} gone"
     text = highlighted(label, found, CHIP_LENGTH)
-    return mark_safe(f'<a class="{classes}" href="{escape(url)}">{text}</a>')
+    return SafeString(f'<a class="{classes}" href="{escape(url)}">{text}</a>')

@@ -6,6 +6,7 @@ urlpatterns = [
     path("memories/", views.memories, name="memories"),
     path("rows/", views.listing, name="rows"),
     path("facets/", views.counts, name="facets"),
+    path("filter/", views.filter_form, name="filter"),
     path("hits/", views.hits, name="hits"),
     path("export/", export.export, name="export"),
     path("memories/<str:ref>/", detail.memory_page, name="memory"),

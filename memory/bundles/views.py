@@ -82,6 +82,27 @@ def counts(request: HttpRequest, access: Access) -> HttpResponse:
 
 @require_safe
 @pair_page
+def filter_form(request: HttpRequest, access: Access) -> HttpResponse:
+    filters = Filters.read(request.GET)
+    kept = [
+        *(
+            (name, value)
+            for name in ("entity", "theme", "store")
+            for value in getattr(filters, name)
+        ),
+        *((name, getattr(filters, name)) for name in ("timeline", "observer", "emotion")),
+    ]
+    context = {
+        "filters": filters,
+        "kept": kept,
+        "lacking": LACKING,
+        "retired": filters.state == RETIRED,
+    }
+    return render(request, "bundles/filter.html", context)
+
+
+@require_safe
+@pair_page
 def hits(request: HttpRequest, access: Access) -> HttpResponse:
     """The entities and themes that a search finds."""
     query, chips = Filters.read(request.GET).q, Chips(access)
@@ -122,16 +143,11 @@ def _bundle(
     cursor: str | None,
     limit: int,
 ) -> HttpResponse:
-    links = applied(access, filters)
+    links = applied(access, filters, entity)
     context = _rows(access, filters, cursor, limit) | {
         "applied": links,
         "heading": links[0] if links else Link(_("All memories"), ""),
         "entity": entity,
-        "kept": [("entity", pk) for pk in filters.entity]
-        + [(name, value) for name in ("theme", "store") for value in getattr(filters, name)]
-        + [(name, getattr(filters, name)) for name in ("timeline", "observer", "emotion")],
-        "lacking": LACKING,
-        "retired": filters.state == RETIRED,
     }
     return render(request, "bundles/entity.html" if entity else "bundles/bundle.html", context)
 

@@ -18,15 +18,17 @@ _SPELLINGS = {
     **dict.fromkeys(["ö", "oe"], "(?:ö|oe|o\u0308)"),
     **dict.fromkeys(["ü", "ue"], "(?:ü|ue|u\u0308)"),
     **dict.fromkeys(["ß", "ss"], "(?:ß|ss)"),
-    "e": "[eéèê]",
     "é": "[eé]",
 }
-# Inflection can give any vowel of a stem an umlaut: Haus, Häuser.
-_STEM_SPELLINGS = _SPELLINGS | {
+# Each further spelling costs a trigram index some of its grip, so texts are searched with fewer.
+_NAME_SPELLINGS = _SPELLINGS | {"e": "[eéèê]"}
+# Inflection can give a stem's last a, o or u an umlaut: Haus, Häuser; Apfel, Äpfel.
+_INFLECTED = {
     vowel: f"(?:{'|'.join(alike)})"
     for alike in (("a", "ä", "ae"), ("o", "ö", "oe"), ("u", "ü", "ue"))
     for vowel in alike
 }
+_LAST_VOWEL = re.compile(r"(.*?)(ae|oe|ue|[aouäöü])(u?[^aeiouäöü]*(?:e[lnr])?)")
 _ENDING = "(?:e|ed|em|en|ens|er|ern|es|est|et|ing|n|nen|s|se|sen|ses|st|t|te|ten)?"
 # The ways to read a word as a stem and an ending. The riskier the ending, the longer the stem.
 _READINGS = [
@@ -46,7 +48,7 @@ _LETTERS = re.compile("ae|oe|ue|ss|.", re.DOTALL)
 
 def spelled(text: str) -> str:
     """A pattern for this very text, however its umlauts are spelled."""
-    return _or_as_typed(_pattern(theme_key(text), _SPELLINGS), " ".join(text.split()))
+    return _or_as_typed(_pattern(theme_key(text), _NAME_SPELLINGS), " ".join(text.split()))
 
 
 def patterns(query: str) -> list[str]:
@@ -82,17 +84,25 @@ def highlighted(text: str, found: Sequence[str], length: int) -> SafeString:
 
 @lru_cache(maxsize=1024)
 def _word_pattern(word: str) -> str:
-    literal = _pattern(word, _SPELLINGS)
+    literal = re.sub("e$", "[eé]", _pattern(word, _SPELLINGS))
     if word[0].isalnum() and len(word) < SHORTEST_INSIDE:
         literal = rf"\m{literal}"
     if not word.isalpha() or len(word) < 3:
         return literal
-    stems = [found[1] for reading in _READINGS if (found := reading.fullmatch(word))] or [word]
-    stem = "|".join(_pattern(stem, _STEM_SPELLINGS) for stem in dict.fromkeys(stems))
+    stems = [found[1] for reading in _READINGS if (found := reading.fullmatch(word))]
+    # A last s or t may as well belong to the stem: Baumhaus, Baumhäuser.
+    stems += [word] * (not stems or word.endswith(("s", "t")))
+    stem = "|".join(map(_stem_pattern, dict.fromkeys(stems)))
     forms = [rf"\m(?:{stem}){_ENDING}\M", literal]
     if word.endswith(("en", "ln", "rn")):
         forms.append(rf"\mge(?:{stem})e?t\M")
     return f"(?:{'|'.join(forms)})"
+
+
+def _stem_pattern(stem: str) -> str:
+    if not (parts := _LAST_VOWEL.fullmatch(stem)):
+        return _pattern(stem, _SPELLINGS)
+    return _pattern(parts[1], _SPELLINGS) + _INFLECTED[parts[2]] + _pattern(parts[3], _SPELLINGS)
 
 
 def _or_as_typed(pattern: str, text: str) -> str:

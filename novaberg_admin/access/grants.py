@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
+from urllib.parse import urlencode
 
 from django.conf import settings
 from django.urls import reverse
@@ -11,9 +12,13 @@ from django.utils.translation import gettext as _
 
 from novaberg_admin.access.models import EVERY_CHARACTER, Grant, Role
 from novaberg_admin.access.pairs import Pair, characters_of, known_pairs
+from novaberg_admin.database import fetch
 from novaberg_admin.errors import Forbidden, Missing
 
 _EVERYTHING = {EVERY_CHARACTER: Role.CURATOR}
+# As SQL, because every request runs it.
+_ROLES = f"""SELECT character_id, role FROM {Grant._meta.db_table}
+    WHERE account_id = %s AND user_id = %s"""
 
 
 @dataclass(frozen=True)
@@ -28,8 +33,7 @@ class Access:
     def granted(cls, account: Any, user_id: str, character_id: str) -> Self:
         roles: Mapping[str, str] = _EVERYTHING
         if not account.is_superuser:
-            grants = Grant.objects.filter(account=account, user_id=user_id)
-            roles = dict(grants.values_list("character_id", "role"))
+            roles = dict(fetch(_ROLES, [account.pk, user_id]))
         by_name = character_id in roles and character_id != EVERY_CHARACTER
         if by_name or (EVERY_CHARACTER in roles and character_id in characters_of(user_id)):
             return cls(user_id, character_id, account.get_username(), roles)
@@ -82,18 +86,17 @@ class Access:
         ]
 
     def url(self, name: str, *args: object, query: Mapping[str, Any] | None = None) -> str:
-        if args or query:
-            return reverse(name, args=[self.user_id, self.character_id, *args], query=query)
-        return _section_url(name, self.user_id, self.character_id)
+        path = _path(name, self.user_id, self.character_id, *map(str, args))
+        encoded = urlencode(query, doseq=True) if query else ""
+        return f"{path}?{encoded}" if encoded else path
 
     def _curates(self, character_id: str) -> bool:
         return Role.CURATOR in (self.roles.get(character_id), self.roles.get(EVERY_CHARACTER))
 
 
-@lru_cache(maxsize=2048)
-def _section_url(name: str, user_id: str, character_id: str) -> str:
-    """Each page links to dozens of these."""
-    return reverse(name, args=[user_id, character_id])
+@lru_cache(maxsize=4096)
+def _path(name: str, *args: str) -> str:
+    return reverse(name, args=args)
 
 
 def granted_pairs(account: Any) -> list[Access]:

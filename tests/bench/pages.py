@@ -3,6 +3,8 @@
 from functools import partial
 from itertools import cycle
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from memory.stores.models import Entity
 from memory.stores.sync import sync
 from novaberg_admin.cache import forget_all
@@ -10,6 +12,15 @@ from tests.bench.store import API
 from tests.bench.timing import Case
 
 BULK = 10_000
+DAILY = """BEGIN:VCALENDAR
+BEGIN:VEVENT
+UID:daily
+SUMMARY:Probe
+DTSTART:20400101T090000Z
+RRULE:FREQ=DAILY;COUNT=1000
+END:VEVENT
+END:VCALENDAR
+"""
 FIXED = {
     "butler's first page": ("butler/", None),
     "butler's tab counts": ("butler/counts/", None),
@@ -86,6 +97,18 @@ def _upkeep(curator):
     yield Case("reminders", partial(curator.open, "reminders/"))
     yield Case("all health checks", partial(curator.open, "health/"), p95=2000, before=forget_all)
     yield Case("export of the commonest entity", export)
+    for call in "facets", "entities", "themes", "facts", "objects", "reminders", "changes":
+        yield Case(f"{call}, API", partial(curator.get, f"{call}/"))
+    yield Case("calendar export", lambda: curator.get("timeline/export/").getvalue(), once=True)
+
+    def import_calendar():
+        file = SimpleUploadedFile("daily.ics", DAILY.encode())
+        data = {"file": file, "from": "2040-01-01", "to": "2045-01-01"}
+        response = curator.script.post(f"{API}timeline/import/", data)
+        assert response.json()["created"] == 1000, response.content
+        return response
+
+    yield from _in_bulk(curator, "calendar import of 1,000", import_calendar, p95=None)
 
 
 def _features(curator):
@@ -128,10 +151,10 @@ def _writes(curator):
     yield from _in_bulk(curator, "merging an entity of up to 10,000", merge)
 
 
-def _in_bulk(curator, name, write):
+def _in_bulk(curator, name, write, p95=3000):
     """A write and its undo. Each waits for the poll that a server would have made meanwhile."""
     written = []
-    options = {"p95": 3000, "before": sync, "once": True}
+    options = {"p95": p95, "before": sync, "once": True}
     yield Case(name, lambda: written.append(write()), **options)
     if written:
         yield Case(f"{name}, undone", lambda: curator.undo(written[0]), **options)

@@ -20,7 +20,6 @@ from memory.stores.models import Node
 from tests import novaberg
 from tests.bench.report import Figure
 from tests.bench.store import API, COPY, PAGES
-from tests.bench.timing import milliseconds
 from tests.processes import Instance, command
 
 CURATORS, WORKERS = 8, 2
@@ -68,8 +67,11 @@ def figures(curator, size, options):
         )
         peak = _peak_megabytes(server.process.pid)
         found.append(Figure("a worker's peak memory", "200 MB", f"{peak:.0f} MB", peak > 200))
-    seconds = milliseconds(lambda: command("doctor", **stores).check_returncode()) / 1000
-    found.append(Figure("`doctor`", "", f"{seconds:.1f} s"))
+    for words in ["doctor"], ["evaluate", "--pair", "bench/nova", "--sample", "20"]:
+        started = time.monotonic()
+        command(*words, **stores).check_returncode()
+        name = " ".join(words).replace(" --pair bench/nova", "")
+        found.append(Figure(f"`{name}`", "", f"{time.monotonic() - started:.1f} s"))
     print(*(f"{figure.name:52} {figure.value}" for figure in found), sep="\n", file=sys.stderr)
     return found
 
