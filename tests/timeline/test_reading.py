@@ -227,6 +227,12 @@ def test_too_many_entries_refuse_the_file(events):
         read(calendar(*events), Window(), TODAY)
 
 
+def test_many_rules_that_never_match_refuse_the_file():
+    never = "DTSTART:20260603|RRULE:FREQ=MONTHLY;BYMONTH=2;BYMONTHDAY=30"
+    with pytest.raises(TooMuch, match="never give a date"):
+        read(calendar(*[f"UID:{n}|{never}" for n in range(5000)]), Window(), TODAY)
+
+
 SAMPLE = calendar(
     'UID:1|SUMMARY:A|DTSTART;TZID="Eigene, Zone":20260603T100000|DURATION:PT1H'
     "|RRULE:FREQ=MONTHLY;BYDAY=1WE;UNTIL=20261231T000000Z|EXDATE:20260701T060000Z",

@@ -10,13 +10,15 @@ MOST_BYTES = 20 * 2**20
 MOST_ENTRIES = 50_000
 MOST_REPEATS = 4 * MOST_ENTRIES
 """Counting those before the chosen dates, which must be stepped through."""
+MOST_DRY_RULES = 20
+"""Rules that never match, such as every 30 February. Each takes long to tell."""
 
 
 class TooMuch(Refusal):
     """Refuses the whole file, where `Invalid` skips one event."""
 
-    def __init__(self) -> None:
-        message = _(
+    def __init__(self, message: str = "") -> None:
+        message = message or _(
             "This file gives more than 50,000 entries. "
             "Split it, or choose closer dates for its repeating events."
         )

@@ -1,6 +1,6 @@
 """The dates of a repeating event. They are reckoned on the clock face of its own time zone."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta, tzinfo
 from functools import cached_property, lru_cache
@@ -117,8 +117,13 @@ class Rule:
             and all(value in allowed.get(name, []) for name, value in parts.items())
         )
 
-    def faces(self, start: datetime, window: Window) -> Iterator[datetime]:
-        """From the start, or from shortly before the window, to shortly after it."""
+    def faces(
+        self, start: datetime, window: Window, ran_dry: Callable[[], None] = lambda: None
+    ) -> Iterator[datetime]:
+        """From the start, or from shortly before the window, to shortly after it.
+
+        `ran_dry` hears of a search that went through centuries without a further date.
+        """
         if not window.last and (self.count or 0) > MOST_ENTRIES:
             raise TooMuch
         until = _end_of(min(window.last or _LAST_DAY, _LAST_DAY) + DAY)
@@ -129,7 +134,9 @@ class Rule:
         if start > until:
             return iter(())
         moments = (
-            self._stepped(start, step, until) if step and self._offsets else self._searched(start)
+            self._stepped(start, step, until)
+            if step and self._offsets
+            else self._searched(start, ran_dry)
         )
         return islice(takewhile(until.__ge__, moments), self.count)
 
@@ -154,7 +161,7 @@ class Rule:
                     yield moment
             base += step
 
-    def _searched(self, start: datetime) -> Iterator[datetime]:
+    def _searched(self, start: datetime, ran_dry: Callable[[], None]) -> Iterator[datetime]:
         parts = self.parts | {"INTERVAL": str(self.interval)}
         text = ";".join(f"{name}={value}" for name, value in parts.items())
         try:
@@ -162,6 +169,7 @@ class Rule:
                 yield shifted.replace(year=shifted.year - _SHIFT)
         except (ValueError, IndexError, TypeError):
             raise unreadable("RRULE", text) from None
+        ran_dry()
 
 
 def _end_of(day: date) -> datetime:

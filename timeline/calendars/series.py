@@ -12,7 +12,7 @@ from django.utils.timezone import get_default_timezone
 from django.utils.translation import gettext as _
 
 from novaberg_admin.errors import Invalid
-from timeline.calendars.limits import MOST_ENTRIES, MOST_REPEATS, TooMuch
+from timeline.calendars.limits import MOST_DRY_RULES, MOST_ENTRIES, MOST_REPEATS, TooMuch
 from timeline.calendars.repeats import Rule, Window, face
 from timeline.calendars.source import Component, Length
 
@@ -33,12 +33,18 @@ class Slot(NamedTuple):
 class Budget:
     entries: int = MOST_ENTRIES
     repeats: int = MOST_REPEATS
+    dry_rules: int = MOST_DRY_RULES
 
     def spend(self, entries: int = 0, repeats: int = 0) -> None:
         self.entries -= entries
         self.repeats -= repeats
         if self.entries < 0 or self.repeats < 0:
             raise TooMuch
+
+    def ran_dry(self) -> None:
+        self.dry_rules -= 1
+        if self.dry_rules < 0:
+            raise TooMuch(_("This file has more than 20 repeat rules that never give a date."))
 
 
 def digest(uid: bytes) -> str:
@@ -120,7 +126,8 @@ class Repeats:
         excluded = main.times("EXDATE")
         dropped = {*map(self._face, excluded), *(e for e in excluded if type(e) is date)}
         listed = [start, *map(self._face, main.times("RDATE"))]
-        for moment in chain(listed, *(rule.faces(start, self.window) for rule in rules)):
+        repeated = (rule.faces(start, self.window, budget.ran_dry) for rule in rules)
+        for moment in chain(listed, *repeated):
             day = moment.date()
             wanted = self.window.holds(day) and not (
                 moment in self.planned or moment in dropped or day in dropped
