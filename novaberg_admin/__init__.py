@@ -1,0 +1,1 @@
+"""The ground floor: settings, access, the carrier table, the journal and jobs."""

@@ -1,5 +1,6 @@
 from django.apps import AppConfig
 from django.db.backends.signals import connection_created
+from django.utils.module_loading import autodiscover_modules
 
 from novaberg_admin.database import retry_statements
 
@@ -10,3 +11,4 @@ class GroundFloor(AppConfig):
 
     def ready(self) -> None:
         connection_created.connect(retry_statements)
+        autodiscover_modules("hooks")

@@ -2,22 +2,20 @@
 
 from collections.abc import Collection, Hashable
 from functools import cache
-from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import models
 
 from novaberg_admin import probe
+from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch, literal_sql
-
-if TYPE_CHECKING:
-    from novaberg_admin.access.grants import Access
 
 Row = TypeVar("Row", bound="Scoped")
 _compiled: dict[Hashable, str | None] = {}
 
 
 class ScopedQuerySet(models.QuerySet[Row]):
-    def of(self, access: "Access") -> Self:
+    def of(self, access: Access) -> Self:
         """The rows of the granted pair."""
         rows = self.of_user(access.user_id)
         if character := self.model.character_path():
@@ -38,13 +36,13 @@ class ScopedManager(models.Manager[Row]):
         rows: ScopedQuerySet[Row] = ScopedQuerySet(self.model, using=self._db)
         return rows.defer(*heavy) if (heavy := self.model.heavy_fields) else rows
 
-    def of(self, access: "Access") -> ScopedQuerySet[Row]:
+    def of(self, access: Access) -> ScopedQuerySet[Row]:
         return self.get_queryset().of(access)
 
     def of_user(self, user_id: str) -> ScopedQuerySet[Row]:
         return self.get_queryset().of_user(user_id)
 
-    def by_id(self, access: "Access", ids: Collection[int], *names: str) -> dict[int, Row]:
+    def by_id(self, access: Access, ids: Collection[int], *names: str) -> dict[int, Row]:
         """Like `of(access).only(*names).in_bulk(ids)`, without compiling that for each list."""
         names = tuple(name for name in self.model.fields() if name in ("id", *names))
         if not ids:

@@ -25,6 +25,10 @@ SECRET_KEY = os.getenv("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
 FEATURES = [
     "timeline",
     "memory.stores",
+    "memory.dismissals",
+    "memory.conversations",
+    "memory.meaning",
+    "memory.ui",
     "memory.bundles",
     "memory.binding",
     "memory.changes",
@@ -34,8 +38,9 @@ FEATURES = [
     "memory.reminders",
     "memory.butler",
     "memory.health",
+    "memory.runtime",
 ]
-BACKGROUND_JOBS = ["memory.stores.poller.run", "memory.butler.names.dictionary.preload"]
+BACKGROUND_JOBS = ["memory.runtime.poller.run", "novaberg_admin.language.dictionary.preload"]
 AROUND_SERVING = "memory.stores.sync.in_step"
 EMBEDDED_TABLES = "memory.stores.layout.create_tables"
 EMBEDDED_DEMO = "memory.demo.load_demo"
@@ -175,7 +180,7 @@ AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_CALLABLE = "novaberg_admin.accounts.entrance.locked_out"
+AXES_LOCKOUT_CALLABLE = "novaberg_admin.accounts.sign_in.locked_out"
 SESAME_ONE_TIME = True
 SESAME_MAX_AGE = 0  # Puts the time into each token. Each kind of link has its own lifetime.
 SESAME_TOKENS = ["sesame.tokens_v2"]

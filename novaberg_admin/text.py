@@ -1,4 +1,4 @@
-"""How texts are compared and checked."""
+"""Checking a text before it is stored."""
 
 import re
 import unicodedata
@@ -7,22 +7,7 @@ from django.utils.translation import gettext as _
 
 from novaberg_admin.errors import Invalid
 
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss"})
-_ACCENTS = re.compile("[\u0300-\u036f]")
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-
-
-def theme_key(text: str) -> str:
-    """The same for texts that differ only in case, Unicode normalisation or spacing."""
-    return " ".join(unicodedata.normalize("NFKC", text).lower().split())
-
-
-def fold(text: str) -> str:
-    """Like `theme_key`, and also the same for Müller and Mueller, or Café and Cafe."""
-    key = theme_key(text)
-    if key.isascii():
-        return key
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", key.translate(_UMLAUTS)))
 
 
 def checked_text(text: str, field: str, limit: int) -> str:

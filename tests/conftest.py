@@ -8,6 +8,9 @@ from contextlib import ExitStack
 
 import pytest
 
+SLOW_FIXTURES = {"page", "demo", "untouched", "alter", "real"}
+SLOW_FOLDERS = {"bench", "commands", "demo", "embedded", "faults", "real", "upgrade"}
+
 _cleanup = ExitStack()
 
 
@@ -44,6 +47,13 @@ def pytest_configure(config):
         suppress_health_check=list(HealthCheck),
     )
     hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        is_slow = item.get_closest_marker("slow") or SLOW_FIXTURES & set(item.fixturenames)
+        if not is_slow and item.path.parent.name not in SLOW_FOLDERS:
+            item.add_marker("quick")
 
 
 def pytest_unconfigure():
@@ -98,10 +108,10 @@ def aria(stores):
 
 @pytest.fixture
 def curator(stores):
-    """A signed-in client that curates (meister, nova) and (meister, aria)."""
+    """A signed-in client that curates all of the characters of meister."""
     from tests.people import signed_in
 
-    return signed_in("curator", "meister/nova:curator", "meister/aria:curator")
+    return signed_in("curator", "meister/*:curator", "meister/nova:curator", "meister/aria:curator")
 
 
 @pytest.fixture(scope="session")

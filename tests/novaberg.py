@@ -11,6 +11,7 @@ from django.utils.timezone import now
 from memory.stores import hashes, models
 from memory.stores.sync import sync
 from novaberg_admin import cache, probe
+from novaberg_admin.access.pairs import require_existing
 from novaberg_admin.mirror import Mirror
 from timeline.models import Entry
 
@@ -40,6 +41,7 @@ def wipe():
         cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
     redis().flushdb()
     cache.forget_all()
+    require_existing.cache_clear()
 
 
 def insert(model, **values):

@@ -1,0 +1,1 @@
+"""Entries, their types and periods, anchors, the editor, and calendar files."""

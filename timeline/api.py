@@ -20,15 +20,15 @@ from novaberg_admin.journal.actions import Done
 from novaberg_admin.journal.values import plain
 from novaberg_admin.web.api import PairAPI, list_of, listed, written
 from novaberg_admin.web.inputs import valid, without_blanks
-from timeline import editing, office, schedule, shapes
+from timeline import editing, office, schedule, serializers
 from timeline.anchors import memory_counts
 from timeline.calendars.limits import uploaded
 from timeline.conflicts import duplicates
+from timeline.dates.field import read_end, read_moment, read_period
 from timeline.inputs import ImportInput
 from timeline.models import Entry
 from timeline.periods import CLOCK_STEPS, DAY, Period, Precision, day_start, local
 from timeline.revision import Wish, version
-from timeline.typed import read_end, read_moment, read_period
 from timeline.types import Flags, is_yearly
 
 _TALLIED = ("created", "updated", "unchanged", "retired", "conflicts")
@@ -39,12 +39,12 @@ _DAWN, _DUSK = date(4, 1, 1), date(9998, 1, 1)
 class Entries(PairAPI):
     @extend_schema(
         operation_id="timeline_list",
-        parameters=[shapes.EntryQuery],
-        responses=list_of(shapes.EntrySerializer),
+        parameters=[serializers.EntryQuery],
+        responses=list_of(serializers.EntrySerializer),
     )
     def get(self, request: Request) -> Response:
         """By start. `from` and `to` keep the entries that touch those days."""
-        asked = valid(shapes.EntryQuery, without_blanks(request.query_params))
+        asked = valid(serializers.EntryQuery, without_blanks(request.query_params))
         limit, cursor = asked.pop("limit"), asked.pop("cursor", None)
         first, last = asked.pop("from", None), asked.pop("to", None)
         rows = schedule.selected(self.access, office.remembered(self.access), **asked)
@@ -57,29 +57,29 @@ class Entries(PairAPI):
             following = f"{(page[-1].start - _EPOCH) // timedelta.resolution}_{page[-1].pk}"
         return listed(request, _as_json(self.access, page), following)
 
-    @extend_schema(request=shapes.NewEntryInput, responses={201: shapes.SavedSerializer})
+    @extend_schema(request=serializers.NewEntryInput, responses={201: serializers.SavedSerializer})
     def post(self, request: Request) -> Response:
         """An overlap is 409 with `conflicts`, unless `allow_conflict` is true."""
-        asked = valid(shapes.NewEntryInput, request.data)
+        asked = valid(serializers.NewEntryInput, request.data)
         done = editing.create(self.access, _wish(asked, None), asked["allow_conflict"])
         return _saved(self.access, done, 201)
 
 
 class OneEntry(PairAPI):
-    @extend_schema(responses=shapes.EntrySerializer)
+    @extend_schema(responses=serializers.EntrySerializer)
     def get(self, request: Request, id: int) -> Response:
         return Response(_as_json(self.access, [editing.find(self.access, id)])[0])
 
-    @extend_schema(request=shapes.EntryInput, responses=shapes.SavedSerializer)
+    @extend_schema(request=serializers.EntryInput, responses=serializers.SavedSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """A new `start` without an `end` moves the entry, and a pending follow-up with it."""
         editing.find(self.access, id)
-        asked = valid(shapes.EntryInput, request.data)
+        asked = valid(serializers.EntryInput, request.data)
         wish = partial(_wish, asked)
         done = editing.change(self.access, id, wish, asked.get("version"), asked["allow_conflict"])
         return _saved(self.access, done, 200)
 
-    @extend_schema(responses={200: shapes.RetiredEntrySerializer})
+    @extend_schema(responses={200: serializers.RetiredEntrySerializer})
     def delete(self, request: Request, id: int) -> Response:
         """Retires the entry. Its memories stay bound to it."""
         done = editing.retire(self.access, id)
@@ -89,7 +89,7 @@ class OneEntry(PairAPI):
 class Import(PairAPI):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=shapes.UploadInput, responses=shapes.ImportedSerializer)
+    @extend_schema(request=serializers.UploadInput, responses=serializers.ImportedSerializer)
     def post(self, request: Request) -> Response:
         """`from` and `to` bound repeating events. Overlaps are counted, not refused."""
         from timeline.calendars.upload import run

@@ -7,6 +7,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from novaberg_admin.access.grants import Access
+from novaberg_admin.access.pairs import siblings
 from novaberg_admin.carriers import RETIRE, Axis, Carrier, carriers
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Caption, Key, Table, register
@@ -29,7 +30,7 @@ class TimelineCarrier(Carrier):
 
     def heirs(self, draft: Draft, keys: Collection[Key]) -> dict[Key, tuple[Table, Key]]:
         """The copies by which Novaberg has moved the entries since the change."""
-        moved = {old: new for pair in draft.access.siblings() for old, new in moves(pair).items()}
+        moved = {old: new for pair in siblings(draft.access) for old, new in moves(pair).items()}
         ends = {key: moved[key] for key in keys if key in moved}
         copies = Entry.objects.of_user(draft.access.user_id).filter(pk__in=ends.values())
         copies = copies.filter(written_at__gte=draft.reverts.at) if draft.reverts else copies

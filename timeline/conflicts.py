@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import TypeVar
 
 from novaberg_admin.access.grants import Access
-from novaberg_admin.text import fold
+from novaberg_admin.language.folding import fold
 from timeline import office
 from timeline.models import Entry
 from timeline.periods import DAY, YEARS, Period, day_start

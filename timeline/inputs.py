@@ -4,18 +4,18 @@ from typing import Any
 
 from rest_framework import serializers
 
-from novaberg_admin.web.inputs import Day, Input
+from novaberg_admin.web.inputs import Day, OldInput
 from timeline.types import EDITABLE_TYPES, TYPES, Flags
 
 
-class Filters(Input):
+class Filters(OldInput):
     type = serializers.ChoiceField(list(TYPES), required=False)
     flag = serializers.ChoiceField(Flags._fields, required=False)
     anchors = serializers.BooleanField(default=False, help_text="Whether to include anchors.")
     state = serializers.ChoiceField(["active", "retired"], default="active")
 
 
-class Between(Input):
+class Between(OldInput):
     """Adds `from` and `to`, of which the first can't be the name of an attribute."""
 
     def get_fields(self) -> dict[str, Any]:

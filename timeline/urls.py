@@ -1,6 +1,6 @@
 from django.urls import path
 
-from timeline.pages import calendar, editor, entry, files
+from timeline.views import calendar, editor, entry, files
 
 urlpatterns = [
     path("timeline/", calendar.agenda, name="timeline"),

@@ -1,0 +1,1 @@
+"""Writes to a memory: its magnets, its wording, and retiring it."""

@@ -8,13 +8,13 @@ from memory.binding.inputs import BindingInput, RefsInput, binding_of
 from memory.binding.magnets import bind
 from memory.binding.retiring import restore, retire
 from memory.binding.wording import reword
-from memory.bundles import lookup
-from memory.bundles.api import MemorySerializer
+from memory.query import lookup
+from memory.ui.serializers import MemorySerializer
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, written
-from novaberg_admin.web.inputs import Input, valid
+from novaberg_admin.web.inputs import OldInput, valid
 
 
-class WordingInput(Input):
+class WordingInput(OldInput):
     text = serializers.CharField()
 
 

@@ -14,12 +14,12 @@ from memory.binding.inputs import MagnetsInput, binding_of
 from memory.binding.magnets import Binding, Keep, bind
 from memory.binding.permits import why_not
 from memory.binding.retiring import restore, retire
-from memory.bundles import lookup
-from memory.bundles.filters import Filters
-from memory.bundles.rows import rows, time_label
-from memory.bundles.selection import Selection
+from memory.query import lookup
+from memory.query.filters import Filters
+from memory.query.selection import Selection
 from memory.stores.models import Entity
 from memory.stores.refs import MOST_REFS, parse
+from memory.ui.rows import rows, time_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE
 from novaberg_admin.errors import Invalid
@@ -62,7 +62,7 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
         "refs": " ".join(refs),
         "order": [(name, value) for name in _FIELDS for value in request.POST.getlist(name)],
     }
-    return render(request, "binding/bulk.html#preview", context)
+    return render(request, "components/bulk.html#preview", context)
 
 
 @require_POST

@@ -8,8 +8,8 @@ from memory.binding.inputs import MagnetsInput, binding_of
 from memory.binding.magnets import bind
 from memory.binding.retiring import restore, retire
 from memory.binding.wording import reword
-from memory.bundles import lookup
-from memory.bundles.rows import Chips
+from memory.query import lookup
+from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, TEXT, Axis
 from novaberg_admin.journal.actions import Done

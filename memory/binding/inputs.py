@@ -10,14 +10,14 @@ from rest_framework import serializers
 from memory.binding.magnets import Binding, Keep
 from memory.stores.refs import MOST_REFS
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import Choice, Id, Input, valid
+from novaberg_admin.web.inputs import Choice, Id, OldInput, valid
+from timeline.dates.field import read_period
 from timeline.periods import Period, Precision
-from timeline.typed import read_period
 
 MOST_MAGNETS = 100
 
 
-class PeriodInput(Input):
+class PeriodInput(OldInput):
     start = serializers.CharField(max_length=100)
     precision = Choice(Precision.values, required=False)
     end = serializers.CharField(max_length=100, required=False, allow_null=True, allow_blank=True)
@@ -83,11 +83,11 @@ class RefList(serializers.ListField):
         return super().to_internal_value(data)
 
 
-class RefsInput(Input):
+class RefsInput(OldInput):
     refs = RefList(allow_empty=False)
 
 
-class MagnetsInput(Input):
+class MagnetsInput(OldInput):
     add_entities = _list(Id())
     new_entities = _list(serializers.CharField())
     remove_entities = _list(Id())

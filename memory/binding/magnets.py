@@ -11,7 +11,7 @@ from django.utils.translation import gettext_noop
 
 from memory.binding.entities import bindable_entities, entity_named
 from memory.binding.permits import require
-from memory.bundles.memories import Memory
+from memory.query.memories import Memory
 from memory.stores.declared import SHORT_TERM
 from memory.stores.models import Object
 from memory.stores.refs import locate
@@ -23,7 +23,8 @@ from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key
 from novaberg_admin.journal.values import Values
-from novaberg_admin.text import checked_name, theme_key
+from novaberg_admin.language.folding import match_key
+from novaberg_admin.text import checked_name
 from timeline import anchors
 from timeline.periods import Period
 
@@ -120,7 +121,7 @@ def _resolve(draft: Draft, binding: Binding) -> _Resolved:
     """Check the magnets, and create those that don't exist yet."""
     entity_ids = bindable_entities(draft.access, binding.add_entities)
     themes = _stored_spellings(draft.access, binding.add_themes)
-    removed_theme_keys = set(map(theme_key, binding.remove_themes))
+    removed_theme_keys = set(map(match_key, binding.remove_themes))
     if set(entity_ids) & set(binding.remove_entities):
         raise Invalid(_("An entity can't be both added and removed."), field="remove_entities")
     if themes.keys() & removed_theme_keys:
@@ -148,7 +149,7 @@ def _stored_spellings(access: Access, texts: Sequence[str]) -> dict[str, str]:
         return {}
     known = vocabulary(access)
     themes = [checked_theme(text, "add_themes") for text in texts]
-    return {theme_key(theme): known.spelling(theme) for theme in themes}
+    return {match_key(theme): known.spelling(theme) for theme in themes}
 
 
 def _fields(carrier: Carrier, axes: list[Axis]) -> list[str]:
@@ -165,7 +166,7 @@ def _revised(binding: _Resolved, key: Key, current: Values) -> Values:
     if "entity_id" in current:
         values |= _single_entity(binding, current["entity_id"])
     if "themes" in current:
-        keyed = [(theme, theme_key(theme or "")) for theme in current["themes"]]
+        keyed = [(theme, match_key(theme or "")) for theme in current["themes"]]
         held = {key for _theme, key in keyed}
         values["themes"] = [
             *(theme for theme, key in keyed if key not in binding.removed_theme_keys),

@@ -14,25 +14,25 @@ from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
 from memory.binding.inputs import period_value
-from memory.bundles import finding, words
+from memory.query import finding, search
 from memory.stores.models import EntityType
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from novaberg_admin.errors import Invalid
-from novaberg_admin.text import fold, theme_key
-from novaberg_admin.web.inputs import Input, valid, without_blanks
+from novaberg_admin.language.folding import fold, match_key
+from novaberg_admin.web.inputs import OldInput, valid, without_blanks
 from novaberg_admin.web.pages import pair_page
 from timeline.anchors import overlapping
+from timeline.dates.field import read_period
 from timeline.models import Entry
 from timeline.periods import Period, Precision, day_label
-from timeline.typed import read_period
 from timeline.types import ANCHOR, type_label
 
 OPTIONS = 8
 COARSER = [Precision.DAY, Precision.MONTH, Precision.QUARTER, Precision.YEAR]
 
 
-class PickerInput(Input):
+class PickerInput(OldInput):
     axis = serializers.ChoiceField(list(map(str, Axis)))
     typed = serializers.CharField(default="", max_length=255)
     mode = serializers.ChoiceField(["add", "remove", "choose"], default="add")
@@ -53,7 +53,7 @@ def options(request: HttpRequest, access: Access) -> HttpResponse:
     asked = valid(PickerInput, without_blanks(request.GET))
     found = list(_SOURCES[asked["axis"]](access, asked["typed"], asked["mode"]))
     context = {"options": found or [Option(_("Nothing found."))], **asked}
-    return render(request, "binding/picker.html#options", context)
+    return render(request, "components/picker.html#options", context)
 
 
 def _entities(access: Access, typed: str, mode: str) -> Iterator[Option]:
@@ -66,7 +66,7 @@ def _entities(access: Access, typed: str, mode: str) -> Iterator[Option]:
                 _("known since %(day)s") % {"day": day_label(localdate(entity.written_at))}
             )
         yield Option(entity.name, " · ".join(filter(None, notes)), field, entity.pk)
-    if mode == "add" and typed and all(theme_key(e.name) != theme_key(typed) for e in entities):
+    if mode == "add" and typed and all(match_key(e.name) != match_key(typed) for e in entities):
         yield Option(typed, _("create this entity"), "new_entities", typed)
 
 
@@ -75,7 +75,7 @@ def _themes(access: Access, typed: str, mode: str) -> Iterator[Option]:
     field = "remove_themes" if mode == "remove" else "add_themes"
     for theme in themes:
         yield Option(theme.name, str(theme.uses), field, theme.name)
-    if mode == "add" and typed and all(theme_key(t.name) != theme_key(typed) for t in themes):
+    if mode == "add" and typed and all(match_key(t.name) != match_key(typed) for t in themes):
         yield Option(typed, _("new theme"), field, typed)
 
 
@@ -88,7 +88,7 @@ def _times(access: Access, typed: str, mode: str) -> Iterator[Option]:
             _entry, entries.filter(start__gt=now() - timedelta(days=14)).order_by("start")[:5]
         )
         return
-    titled = entries.filter(*(Q(title__iregex=word) for word in words.patterns(typed)))
+    titled = entries.filter(*(Q(title__iregex=word) for word in search.patterns(typed)))
     try:
         period = read_period(typed, now())
     except Invalid as refusal:

@@ -2,7 +2,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.binding.permits import require
-from memory.bundles import lookup
+from memory.query import lookup
 from novaberg_admin.carriers import TEXT
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.actions import action

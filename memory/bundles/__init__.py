@@ -1,0 +1,1 @@
+"""The pages that list memories, a memory's own page, and export."""

@@ -8,30 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.bundles.export import Export
-from memory.bundles.facets import facets, top_entities
-from memory.bundles.filters import FilterInput, Filters, ListInput, read_list
-from memory.bundles.selection import Page, Selection
-from memory.stores import hashes
-from novaberg_admin.web.api import PairAPI, list_of, listed
+from memory.query.facets import facets, top_entities
+from memory.query.filters import FilterInput, Filters, ListInput, read_list
+from memory.query.selection import Selection
+from memory.ui.serializers import MemorySerializer, listed_memories
+from novaberg_admin.web.api import PairAPI, list_of
 
 MOST_FACET_VALUES = 100
-
-
-class MemorySerializer(serializers.Serializer[None]):
-    ref = serializers.CharField()
-    store = serializers.CharField()
-    text = serializers.CharField(help_text="It begins with the title, on a line of its own.")
-    title = serializers.CharField(allow_null=True)
-    written_at = serializers.DateTimeField()
-    entities = serializers.ListField(child=serializers.IntegerField())
-    timeline = serializers.IntegerField(allow_null=True)
-    themes = serializers.ListField(child=serializers.CharField())
-    active = serializers.BooleanField()
-    shared = serializers.BooleanField(help_text="It may stem from any of the user's characters.")
-    observer = serializers.CharField(allow_null=True)
-    emotion = serializers.CharField(allow_null=True)
-    arousal = serializers.FloatField(allow_null=True)
-    expires_at = serializers.DateTimeField(allow_null=True)
 
 
 def _counted(facet: str, **fields: Any) -> Any:
@@ -47,11 +30,6 @@ class FacetsSerializer(serializers.Serializer[None]):
     themes = _counted("Theme", name=serializers.CharField())
     anchor_months = _counted("AnchorMonth", month=serializers.CharField())
     written_months = _counted("WrittenMonth", month=serializers.CharField())
-
-
-def listed_memories(request: Request, page: Page) -> Response:
-    notice = {"notice": text} if (text := hashes.notice()) else {}
-    return listed(request, [memory.as_json() for memory in page.memories], page.cursor, **notice)
 
 
 class Memories(PairAPI):

@@ -1,7 +1,6 @@
 """A memory's page."""
 
 from contextlib import suppress
-from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,11 +9,12 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from memory.bundles import lookup, neighbours, turns
-from memory.bundles.links import OBSERVERS
-from memory.bundles.rows import Chips, rows, store_label, time_left
-from memory.emotion.emotions import emotion_label
-from memory.stores.declared import LONG_TERM
+from memory.conversations import origins
+from memory.meaning import neighbours
+from memory.query import lookup
+from memory.stores.emotions import emotion_label
+from memory.ui.links import OBSERVERS
+from memory.ui.rows import Chips, noted, store_label, time_left
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.web.pages import pair_page
@@ -34,7 +34,7 @@ def memory_page(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
         "observer": OBSERVERS.get(memory.observer or ""),
         "emotion": memory.emotion and emotion_label(memory.emotion),
         "time_left": memory.expires_at and time_left(memory.expires_at, now()),
-        "turn": turns.origin(access, memory),
+        "turn": origins.origin(access, memory),
     }
     return render(request, "bundles/memory.html", context)
 
@@ -62,11 +62,3 @@ def _why(edge: neighbours.Association) -> str:
         _("close in time"): edge.days_apart is not None,
     }
     return " · ".join(reason for reason, holds in reasons.items() if holds)
-
-
-def noted(access: Access, notes: dict[int, str]) -> list[Any]:
-    nodes = lookup.memories(access, [f"{LONG_TERM.name}:{pk}" for pk in notes])
-    return [
-        row._replace(about=f"{notes[node.id]} · {row.about}")
-        for node, row in zip(nodes, rows(access, nodes), strict=True)
-    ]

@@ -15,9 +15,9 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 
 from memory.bundles.export_formats import as_csv, as_json, as_markdown
-from memory.bundles.filters import FilterInput, Filters
-from memory.bundles.links import applied
-from memory.bundles.selection import Selection
+from memory.query.filters import FilterInput, Filters
+from memory.query.selection import Selection
+from memory.ui.links import applied
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.api import PairAPI
 from novaberg_admin.web.inputs import Choice, valid, without_blanks

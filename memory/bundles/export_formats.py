@@ -1,7 +1,5 @@
 """Pages of memories as a file, chunk by chunk. In each format, what was written stays text."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -10,8 +8,9 @@ import orjson
 from django.utils.timezone import get_default_timezone
 from django.utils.translation import gettext as _
 
-from memory.bundles.memories import Memory
-from memory.bundles.rows import store_label
+from memory.query.memories import Memory
+from memory.ui.csv_files import csv_lines, csv_table
+from memory.ui.rows import store_label
 from timeline.periods import day_label, local
 from timeline.types import ANCHOR
 
@@ -21,12 +20,6 @@ CSV_COLUMNS = [
     *("ref", "store", "written_at", "title", "text", "entities", "themes"),
     *("time_start", "time_end", "time_precision", "time_title", "observer", "emotion", "state"),
 ]
-_BYTE_ORDER_MARK = "\ufeff"
-_FORMULA = re.compile(
-    r"^(?=\s*[-=+@－＝＋＠]|[\t\r])"
-    # A spreadsheet that expects the other separator ignores our quotes, and so finds more cells.
-    r'|(?<=[,;\r\n])(?="*(?:=|[-+@][^,;\r\n]*?(?:\w\(|\|)))'
-)
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)])")
 
@@ -34,12 +27,7 @@ _LIST_NUMBER = re.compile(r"^(\d+)(?=[.)])")
 def as_csv(pages: Pages, separator: str) -> Iterator[str]:
     yield csv_table([CSV_COLUMNS], separator)
     for page in pages:
-        yield _csv_lines(map(_cells, page), separator)
-
-
-def csv_table(rows: Iterable[list[str]], separator: str = ",") -> str:
-    """Excel reads UTF-8 only after a byte order mark."""
-    return _BYTE_ORDER_MARK + _csv_lines(rows, separator)
+        yield csv_lines(map(_cells, page), separator)
 
 
 def as_json(pages: Pages) -> Iterator[bytes]:
@@ -89,14 +77,6 @@ def _cells(memory: Memory) -> list[str]:
         "active" if memory.active else "retired",
     ]
     return [cell or "" for cell in cells]
-
-
-def _csv_lines(rows: Iterable[list[str]], separator: str) -> str:
-    lines = io.StringIO()
-    csv.writer(lines, delimiter=separator).writerows(
-        [_FORMULA.sub("'", cell) for cell in row] for row in rows
-    )
-    return lines.getvalue()
 
 
 def _section(memory: Memory) -> str:

@@ -13,16 +13,16 @@ from django.utils.timezone import localdate
 from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
-from memory.bundles.facets import facets
-from memory.bundles.filters import Filters
-from memory.bundles.finding import entities_named
-from memory.bundles.links import bundle_url, last_of_month
-from memory.bundles.rows import Chips
-from memory.bundles.words import LONGEST_QUERY
+from memory.query.facets import facets
+from memory.query.filters import Filters
+from memory.query.finding import entities_named
+from memory.query.search import LONGEST_QUERY
 from memory.stores.models import Entity, EntityType
+from memory.ui.links import bundle_url, last_of_month
+from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
-from novaberg_admin.text import fold
-from novaberg_admin.web.inputs import Input, valid, without_blanks
+from novaberg_admin.language.folding import fold
+from novaberg_admin.web.inputs import OldInput, valid, without_blanks
 from novaberg_admin.web.pages import pair_page
 
 PER_PAGE = 120
@@ -31,13 +31,13 @@ FIRST_REAL_YEAR = 1800
 """A birthday without a year is stored in one long past."""
 
 
-class IndexInput(Input):
+class IndexInput(OldInput):
     q = serializers.CharField(default="", max_length=LONGEST_QUERY)
     sort = serializers.ChoiceField(["count", "name"], default="count")
     type = serializers.ChoiceField(EntityType.values, required=False)
 
 
-class TimeInput(Input):
+class TimeInput(OldInput):
     by = serializers.ChoiceField(["anchor", "written"], default="anchor")
     month = serializers.DateField(input_formats=["%Y-%m"], required=False)
 

@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from memory.bundles.facets import Facets, top_entities
-from memory.bundles.filters import Filters
-from memory.bundles.links import OBSERVERS, Link, bundle_url, last_of_month, range_label
-from memory.emotion.emotions import emotion_label
+from memory.query.facets import Facets, top_entities
+from memory.query.filters import Filters
+from memory.stores.emotions import emotion_label
+from memory.ui.links import OBSERVERS, Link, bundle_url, last_of_month, range_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.tables import tables
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 from timeline.periods import add_months
 
 FACET_VALUES = 8
@@ -29,7 +29,7 @@ def groups(access: Access, filters: Filters, counted: Facets) -> list[tuple[str,
     def link(label: object, number: int, axis: str = "", **changes: Any) -> Link:
         return Link(str(label), bundle_url(access, filters, **changes), axis, number)
 
-    chosen_themes = set(map(theme_key, filters.theme))
+    chosen_themes = set(map(match_key, filters.theme))
     entities = top_entities(access, counted.entities, FACET_VALUES + len(filters.entity))
     themes = counted.themes.most_common(FACET_VALUES + len(filters.theme))
     months = list(counted.anchor_months.items())
@@ -51,7 +51,7 @@ def groups(access: Access, filters: Filters, counted: Facets) -> list[tuple[str,
             [
                 link(theme, n, "theme", theme=(*filters.theme, theme))
                 for theme, n in themes
-                if theme_key(theme) not in chosen_themes
+                if match_key(theme) not in chosen_themes
             ],
         ),
         (

@@ -9,18 +9,19 @@ from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from memory.bundles import finding, lookup, sidebar, words
-from memory.bundles.facets import facets
-from memory.bundles.filters import RETIRED, Filters, read_list
-from memory.bundles.links import (
+from memory.bundles import sidebar
+from memory.query import finding, lookup, search
+from memory.query.facets import facets
+from memory.query.filters import RETIRED, Filters, read_list
+from memory.query.selection import Selection
+from memory.stores.models import Entity
+from memory.ui.links import (
     LACKING,
     Link,
     applied,
     bundle_url,
 )
-from memory.bundles.rows import Chips, rows
-from memory.bundles.selection import Selection
-from memory.stores.models import Entity
+from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Missing
 from novaberg_admin.web.inputs import LARGEST_ID
@@ -55,7 +56,7 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
     context = _rows(access, *read_list(request.GET))
     return render(
         request,
-        "bundles/rows.html#items" if "cursor" in request.GET else "bundles/rows.html",
+        "components/rows.html#items" if "cursor" in request.GET else "components/rows.html",
         context,
     )
 
@@ -64,7 +65,7 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
 @pair_page
 def row(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     [prepared] = rows(access, [lookup.memory(access, ref)])
-    return render(request, "bundles/rows.html#body", {"row": prepared})
+    return render(request, "components/rows.html#body", {"row": prepared})
 
 
 @require_safe
@@ -106,7 +107,7 @@ def filter_form(request: HttpRequest, access: Access) -> HttpResponse:
 def hits(request: HttpRequest, access: Access) -> HttpResponse:
     """The entities and themes that a search finds."""
     query, chips = Filters.read(request.GET).q, Chips(access)
-    found = words.patterns(query)
+    found = search.patterns(query)
     entities = [chips.entity(e, found) for e in finding.entities_named(access, query)[:HITS]]
     themes = [
         chips.theme(t.name, found)

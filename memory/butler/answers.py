@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.binding.magnets import Binding, Keep, bind, bind_each
-from memory.bundles import lookup
-from memory.bundles.memories import Memory
 from memory.butler import decisions
+from memory.query import lookup
+from memory.query.memories import Memory
 from novaberg_admin.carriers import Axis
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.actions import action

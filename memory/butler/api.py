@@ -6,13 +6,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.bundles import lookup
-from memory.bundles.api import MemorySerializer, listed_memories
 from memory.butler.decisions import DECIDE, reject
 from memory.butler.inputs import DecisionInput, RejectionInput, axes_of
 from memory.butler.queue import Queue, QueueInput
 from memory.butler.suggestions import decisions_on, suggest
 from memory.butler.suggestions.knowledge import Knowledge
+from memory.query import lookup
+from memory.ui.serializers import MemorySerializer, listed_memories
 from novaberg_admin.carriers import Axis
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, written
 from novaberg_admin.web.inputs import valid

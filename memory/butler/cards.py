@@ -11,16 +11,16 @@ from django.utils.timezone import localtime, now
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.bundles.memories import Memory
-from memory.bundles.rows import MOST_CHIPS, Chips, store_label, time_left
-from memory.bundles.turns import origin
 from memory.butler.models import LEFT, Decision
 from memory.butler.queue import Queue
 from memory.butler.suggestions import decisions_on, suggest
 from memory.butler.suggestions.evidence import LONGEST_READ
 from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.suggestions.suggestion import Suggestion
+from memory.conversations.origins import origin
+from memory.query.memories import Memory
 from memory.stores.declared import PROPERTIES
+from memory.ui.rows import MOST_CHIPS, Chips, store_label, time_left
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from timeline.carrier import TIMELINE

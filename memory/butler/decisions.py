@@ -8,9 +8,9 @@ from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from memory.bundles import lookup
-from memory.bundles.memories import Memory
 from memory.butler.models import LEFT, Decision
+from memory.query import lookup
+from memory.query.memories import Memory
 from memory.stores import refs as references
 from memory.stores.declared import SHORT_TERM
 from memory.stores.models import Node

@@ -3,17 +3,17 @@
 from dataclasses import dataclass, replace
 from random import Random
 
-from memory.bundles import lookup
-from memory.bundles.filters import Filters
-from memory.bundles.memories import Memory
-from memory.bundles.selection import LACKS, Selection
 from memory.butler.queue import MEMORY_STORES
 from memory.butler.suggestions import suggest
 from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.suggestions.suggestion import EntitySuggestion, Suggestion, TimeSuggestion
+from memory.query import lookup
+from memory.query.filters import Filters
+from memory.query.memories import Memory
+from memory.query.selection import LACKS, Selection
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 MOST_CANDIDATES = 1_000_000
 
@@ -68,7 +68,7 @@ def _magnets(memory: Memory, axis: Axis) -> set[object]:
         return {entity.pk for entity in memory.entities if entity.active}
     if axis is Axis.TIME:
         return {memory.anchor.period.first_day} if memory.anchor else set()
-    return set(map(theme_key, memory.themes))
+    return set(map(match_key, memory.themes))
 
 
 def _subject(suggestion: Suggestion) -> object:
@@ -77,4 +77,4 @@ def _subject(suggestion: Suggestion) -> object:
         return suggestion.id
     if isinstance(suggestion, TimeSuggestion):
         return suggestion.period.first_day
-    return theme_key(suggestion.label)
+    return match_key(suggestion.label)

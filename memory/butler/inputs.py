@@ -7,7 +7,7 @@ from rest_framework import serializers
 from memory.binding.inputs import MOST_MAGNETS, MagnetsInput, RefsInput
 from memory.butler.decisions import DECIDE
 from novaberg_admin.carriers import Axis
-from novaberg_admin.web.inputs import Choice, Input
+from novaberg_admin.web.inputs import Choice, OldInput
 
 CONFIRM = "confirm"
 
@@ -32,12 +32,12 @@ class DecisionInput(RefsInput):
     axes = _axes()
 
 
-class RejectionInput(Input):
+class RejectionInput(OldInput):
     ref = serializers.CharField(max_length=40)
     keys = _keys(allow_empty=False)
 
 
-class AnswerInput(Input):
+class AnswerInput(OldInput):
     decision = Choice([CONFIRM, *DECIDE])
     axes = _axes()
     rejected = _keys(required=False)

@@ -7,9 +7,9 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 from rest_framework import serializers
 
-from memory.bundles.filters import Filters, ListInput
-from memory.bundles.selection import Order, Page, Selection
 from memory.butler.models import LEFT, Decision
+from memory.query.filters import Filters, ListInput
+from memory.query.selection import Order, Page, Selection
 from memory.stores.declared import LONG_TERM, NOTES, SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember

@@ -13,8 +13,6 @@ from django.views.decorators.http import require_http_methods
 from rest_framework import serializers
 
 from memory.binding.inputs import binding_of
-from memory.bundles.memories import Memory
-from memory.bundles.rows import EXCERPT
 from memory.butler.answers import accept_all
 from memory.butler.cards import marked
 from memory.butler.inputs import AcceptedRow
@@ -22,9 +20,11 @@ from memory.butler.queue import Queue
 from memory.butler.suggestions import decisions_on, suggest
 from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.views import query_of
+from memory.query.memories import Memory
+from memory.ui.rows import EXCERPT
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import Input, valid, without_blanks
+from novaberg_admin.web.inputs import OldInput, valid, without_blanks
 from novaberg_admin.web.pages import announce, pair_page
 
 STEP = 50
@@ -32,12 +32,12 @@ SECONDS_PER_PART = 0.5
 MOST_ROWS = 1000
 
 
-class Progress(Input):
+class Progress(OldInput):
     checked = serializers.IntegerField(min_value=0, default=0)
     found = serializers.IntegerField(min_value=0, default=0)
 
 
-class Accepted(Input):
+class Accepted(OldInput):
     accepted = serializers.ListField(child=AcceptedRow(), max_length=2 * MOST_ROWS)
     shown = serializers.ListField(
         child=serializers.CharField(max_length=40), max_length=2 * MOST_ROWS

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.bundles.links import LACKING
 from memory.butler.queue import Queue
+from memory.ui.links import LACKING
 from novaberg_admin.carriers import Axis, carriers
 
 

@@ -11,11 +11,6 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from memory.binding.inputs import MagnetsInput, binding_of
-from memory.bundles import lookup
-from memory.bundles.filters import Filters
-from memory.bundles.links import applied
-from memory.bundles.memories import Memory
-from memory.bundles.rows import rows, time_label
 from memory.butler import answers
 from memory.butler.cards import WORDING, cards, state_of
 from memory.butler.decisions import DECIDE
@@ -23,6 +18,11 @@ from memory.butler.inputs import CONFIRM, AnswerInput, DecisionInput, axes_of
 from memory.butler.queue import Queue
 from memory.butler.suggestions import decisions_on
 from memory.butler.tabs import tabs
+from memory.query import lookup
+from memory.query.filters import Filters
+from memory.query.memories import Memory
+from memory.ui.links import applied
+from memory.ui.rows import rows, time_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.inputs import valid, without_blanks
 from novaberg_admin.web.pages import announce, is_fragment, pair_page
@@ -98,7 +98,7 @@ def listing(request: HttpRequest, access: Access) -> HttpResponse:
         "editable": access.can_write,
     }
     if cursor and is_fragment(request):
-        return render(request, "bundles/rows.html#items", context)
+        return render(request, "components/rows.html#items", context)
     return render(request, "butler/list.html", _frame(queue, "butler-list") | context)
 
 

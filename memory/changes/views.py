@@ -10,8 +10,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from memory.bundles import lookup
 from memory.changes.wording import lines
+from memory.query import lookup
 from memory.stores.declared import SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal import undo as reversals
@@ -24,7 +24,7 @@ from novaberg_admin.journal.entries import (
     title,
 )
 from novaberg_admin.journal.models import Change, Item
-from novaberg_admin.web.inputs import IdPaging, valid
+from novaberg_admin.web.inputs import OldIdPaging, valid
 from novaberg_admin.web.pages import announce, pair_page
 
 LINES_IN_LIST = 3
@@ -35,7 +35,7 @@ HISTORY = 30
 @require_safe
 @pair_page
 def changes(request: HttpRequest, access: Access) -> HttpResponse:
-    paging = valid(IdPaging, request.GET)
+    paging = valid(OldIdPaging, request.GET)
     entries, cursor = entries_page(access, paging.get("cursor"), paging["limit"])
     return render(
         request, "changes/list.html", {"entries": sampled(access, entries), "cursor": cursor}

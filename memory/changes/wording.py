@@ -10,8 +10,8 @@ from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
-from memory.bundles.rows import time_label
 from memory.stores.models import Entity
+from memory.ui.rows import time_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Caption, Table, tables

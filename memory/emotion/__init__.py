@@ -1,0 +1,1 @@
+"""Charts of how feelings and memories fade."""

@@ -10,12 +10,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from memory.emotion import live, log
-from memory.emotion.constants import configured
+from memory.conversations import live, log
+from memory.conversations.turns import LIVE, LOG, Reason, Turn, commonest, flaws_of
 from memory.emotion.direction import Direction
 from memory.emotion.inputs import TurnsInput
 from memory.emotion.replay import Step, replay
-from memory.emotion.turns import LIVE, LOG, Reason, Turn, commonest, flaws_of
+from memory.stores.emotion_constants import configured
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.api import PairAPI, next_url

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from memory.emotion.constants import configured
+from memory.stores.emotion_constants import configured
 
 
 class Emotion(AppConfig):

@@ -8,14 +8,14 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from memory.bundles.filters import Filters
-from memory.bundles.links import bundle_url
-from memory.bundles.selection import NEWEST, Order, Selection
+from memory.conversations.turns import Flaw, Reason, commonest
 from memory.emotion import periods
 from memory.emotion.charts import sectors
 from memory.emotion.charts.chart import answer
-from memory.emotion.emotions import NEUTRAL, Sector, named
-from memory.emotion.turns import Flaw, Reason, commonest
+from memory.query.filters import Filters
+from memory.query.selection import NEWEST, Order, Selection
+from memory.stores.emotions import NEUTRAL, Sector, named
+from memory.ui.links import bundle_url
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Carrier

@@ -7,14 +7,14 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from memory.bundles import lookup
-from memory.bundles.memories import Memory
-from memory.emotion import live, log
-from memory.emotion.constants import Constants, configured
+from memory.conversations import live, log
+from memory.conversations.turns import LIVE, LOG, Turn
 from memory.emotion.replay import Step, replay
-from memory.emotion.turns import LIVE, LOG, Turn
+from memory.query import lookup
+from memory.query.memories import Memory
 from memory.stores import codec
 from memory.stores.declared import LONG_TERM, PROPERTIES, SHORT_TERM
+from memory.stores.emotion_constants import Constants, configured
 from memory.stores.models import LogRow, TurnLink
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Missing

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from memory.emotion.constants import Constants
-from memory.emotion.emotions import CIRCLE, Emotion, Feeling
+from memory.stores.emotion_constants import Constants
+from memory.stores.emotions import CIRCLE, Emotion, Feeling
 
 DAMPING_BY_DISTANCE = (1.0, 0.7, 1.0, 1.2, 1.4)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from memory.emotion.emotions import Feeling, Sector
+from memory.stores.emotions import Feeling, Sector
 
 POSITIVE, LEVEL, NEGATIVE = 1, 0, -1
 RISE = 0.1

@@ -11,11 +11,6 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from memory.bundles import lookup
-from memory.bundles.detail import noted
-from memory.bundles.filters import Filters
-from memory.bundles.rows import Row, rows
-from memory.bundles.selection import Order, Selection
 from memory.emotion.charts.chart import (
     Chart,
     Key,
@@ -26,12 +21,16 @@ from memory.emotion.charts.chart import (
     line,
     threshold,
 )
-from memory.emotion.constants import configured
 from memory.emotion.decay import node_lifetime, node_weight
+from memory.query import lookup
+from memory.query.filters import Filters
+from memory.query.selection import Order, Selection
 from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.emotion_constants import configured
 from memory.stores.models import Node
+from memory.ui.rows import Row, noted, rows
 from novaberg_admin.access.grants import Access
-from novaberg_admin.web.inputs import Paging, valid
+from novaberg_admin.web.inputs import OldPaging, valid
 from novaberg_admin.web.pages import pair_page
 from timeline.periods import DAY, day_label, local
 
@@ -57,7 +56,7 @@ def curve(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 @require_safe
 @pair_page
 def going_next(request: HttpRequest, access: Access) -> HttpResponse:
-    limit = valid(Paging, request.GET)["limit"]
+    limit = valid(OldPaging, request.GET)["limit"]
     entries = Selection(access, Filters(store=(SHORT_TERM.name,)))
     expiring = entries.page(None, limit, Order("expires_at", descending=False))
     fading = _fading(access, limit)

@@ -9,9 +9,9 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from memory.emotion.constants import as_number
-from memory.emotion.turns import LIVE, LOG, ROLES, USER
-from novaberg_admin.web.inputs import Choice, Day, Input
+from memory.conversations.turns import LIVE, LOG, ROLES, USER
+from memory.stores.emotion_constants import as_number
+from novaberg_admin.web.inputs import Choice, Day, OldInput
 
 MOST_TURNS = 500
 
@@ -38,7 +38,7 @@ class DayOrTime(Day):
         raise serializers.ValidationError(_("Give a date, or a time in ISO 8601."))
 
 
-class RoleInput(Input):
+class RoleInput(OldInput):
     role = Choice(ROLES, default=USER)
 
 

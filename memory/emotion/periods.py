@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.utils.formats import date_format
 
-from memory.bundles.links import range_label
+from memory.ui.links import range_label
 from timeline.periods import DAY, add_months, day_label
 
 MOST_DAYS, MOST_DAYS_BY_WEEK, MOST_DAYS_BY_MONTH = 100, 750, 3800

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from memory.emotion.constants import Constants
+from memory.conversations.turns import Turn
 from memory.emotion.decay import Weighed, contribution, decay, weigh
 from memory.emotion.direction import Direction, direction
-from memory.emotion.emotions import NEUTRAL, Feeling
-from memory.emotion.turns import Turn
+from memory.stores.emotion_constants import Constants
+from memory.stores.emotions import NEUTRAL, Feeling
 
 
 class Spoken(NamedTuple):

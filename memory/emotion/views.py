@@ -11,18 +11,19 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from memory.bundles import turns as spoken
-from memory.bundles.rows import rows
-from memory.emotion import conversations, live, log, periods
+from memory.conversations import live, log
+from memory.conversations import origins as spoken
+from memory.conversations.turns import LIVE, USER, Flaw, commonest, flaws_of
+from memory.emotion import conversations, periods
 from memory.emotion.charts import history, sectors, what_if
 from memory.emotion.charts.chart import Chart, answer
-from memory.emotion.constants import configured
 from memory.emotion.conversations import Conversation
-from memory.emotion.course import Tallies, course, merged
+from memory.emotion.daily_tallies import Tallies, course, merged
 from memory.emotion.direction import TURNING_POINTS
 from memory.emotion.inputs import ConversationInput, LongViewInput, WhatIfInput
 from memory.emotion.replay import Step
-from memory.emotion.turns import LIVE, USER, Flaw, commonest, flaws_of
+from memory.stores.emotion_constants import configured
+from memory.ui.rows import rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.inputs import valid, without_blanks

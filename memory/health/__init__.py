@@ -1,0 +1,1 @@
+"""Checks that find defects in the stores, and their repairs."""

@@ -12,7 +12,7 @@ from memory.health.report import check_named, open_findings, tallies
 from memory.health.subjects import Subject, in_order, subjects
 from memory.stores.refs import MOST_REFS
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import Input, Paging, valid
+from novaberg_admin.web.inputs import OldInput, OldPaging, valid
 
 _CHECK = OpenApiParameter("check", str, OpenApiParameter.PATH, enum=list(CHECKS))
 
@@ -43,12 +43,12 @@ def _ids(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=child, max_length=MOST_REFS, **options)
 
 
-class RepairInput(Input):
+class RepairInput(OldInput):
     findings = _ids(required=False, help_text="Left out: all whose answer is certain.")
     dry_run = serializers.BooleanField(default=False)
 
 
-class DismissalInput(Input):
+class DismissalInput(OldInput):
     findings = _ids(allow_empty=False)
 
 
@@ -70,10 +70,10 @@ class Health(PairAPI):
 
 
 class Findings(PairAPI):
-    @extend_schema(parameters=[_CHECK, Paging], responses=list_of(FindingSerializer))
+    @extend_schema(parameters=[_CHECK, OldPaging], responses=list_of(FindingSerializer))
     def get(self, request: Request, check: str) -> Response:
         """What one check finds."""
-        paging = valid(Paging, request.query_params)
+        paging = valid(OldPaging, request.query_params)
         findings = in_order(open_findings(self.access, check_named(check)))
         left = [finding for finding in findings if finding.id > paging.get("cursor", "")]
         page = left[: paging["limit"]]

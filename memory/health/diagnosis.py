@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memory.health.report import tallies
 from memory.health.stand_ins import stand_ins
-from memory.stores.diagnosis import Finding, Level
+from memory.runtime.diagnosis import Finding, Level
 from novaberg_admin.access.grants import Access
 from novaberg_admin.access.pairs import known_pairs
 

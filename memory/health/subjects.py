@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from memory.bundles import lookup
-from memory.bundles.memories import Memory
 from memory.health.findings import Finding
+from memory.query import lookup
+from memory.query.memories import Memory
 from memory.stores.declared import SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier

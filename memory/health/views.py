@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from memory.bundles.rows import rows
 from memory.health.actions import dismiss, repair_of
 from memory.health.findings import Finding
 from memory.health.report import check_named, open_findings, tallies
 from memory.health.subjects import in_order, subjects
 from memory.stores.refs import MOST_REFS
+from memory.ui.rows import rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.entries import labelled
 from novaberg_admin.web.inputs import PAGE_SIZE

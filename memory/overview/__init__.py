@@ -1,0 +1,1 @@
+"""A pair's home page: what needs doing, and what is new."""

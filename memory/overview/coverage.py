@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
-from memory.bundles.filters import Filters
-from memory.bundles.selection import LACKS, Selection
+from memory.query.filters import Filters
+from memory.query.selection import LACKS, Selection
 from memory.stores.declared import SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember

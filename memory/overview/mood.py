@@ -6,12 +6,12 @@ from datetime import datetime
 from itertools import islice
 from typing import NamedTuple
 
-from memory.emotion import live, log
-from memory.emotion.constants import configured
+from memory.conversations import live, log
+from memory.conversations.turns import Turn
 from memory.emotion.direction import Direction
-from memory.emotion.emotions import Feeling, Sector
 from memory.emotion.replay import replay
-from memory.emotion.turns import Turn
+from memory.stores.emotion_constants import configured
+from memory.stores.emotions import Feeling, Sector
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Unavailable
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from django.utils.timezone import localdate, now
 
-from memory.bundles.filters import Filters
-from memory.bundles.selection import Selection
 from memory.overview.models import Visit
+from memory.query.filters import Filters
+from memory.query.selection import Selection
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch

@@ -7,18 +7,18 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from rest_framework import serializers
 
-from memory.bundles.filters import Filters, ListInput
-from memory.bundles.rows import Chips, rows
-from memory.bundles.selection import Selection
 from memory.butler.queue import loose_count
 from memory.changes.views import sampled
-from memory.emotion.turns import ROLES
+from memory.conversations.turns import ROLES
 from memory.health import report
 from memory.overview import mood, news
 from memory.overview.coverage import coverage
+from memory.query.filters import Filters, ListInput
+from memory.query.selection import Selection
 from memory.reminders.listing import due
 from memory.reminders.upcoming import upcoming
 from memory.stores.models import Entity
+from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.entries import entries_page
 from novaberg_admin.journal.tables import tables
@@ -81,7 +81,7 @@ def all_news(request: HttpRequest, access: Access) -> HttpResponse:
     }
     is_further = is_fragment(request) and "cursor" in asked
     return render(
-        request, "bundles/rows.html#items" if is_further else "overview/news.html", context
+        request, "components/rows.html#items" if is_further else "overview/news.html", context
     )
 
 

@@ -13,9 +13,9 @@ from memory.reminders.listing import Group, Reminder, grouped
 from memory.reminders.upcoming import upcoming
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import Input, Paging, valid
+from novaberg_admin.web.inputs import OldInput, OldPaging, valid
+from timeline.dates.field import read_moment
 from timeline.periods import local
-from timeline.typed import read_moment
 
 
 class ReminderSerializer(serializers.Serializer[None]):
@@ -39,7 +39,7 @@ class UpcomingSerializer(serializers.Serializer[None]):
     precision = serializers.CharField()
 
 
-class FollowUpInput(Input):
+class FollowUpInput(OldInput):
     follow_up_at = serializers.CharField(
         allow_null=True, max_length=100, help_text="A time that lies ahead, or null for done."
     )
@@ -47,11 +47,11 @@ class FollowUpInput(Input):
 
 class Reminders(PairAPI):
     @extend_schema(
-        operation_id="reminders_list", parameters=[Paging], responses=list_of(ReminderSerializer)
+        operation_id="reminders_list", parameters=[OldPaging], responses=list_of(ReminderSerializer)
     )
     def get(self, request: Request) -> Response:
         """What Novaberg will ask about: long past, overdue, today, this week, later."""
-        paging = valid(Paging, request.query_params)
+        paging = valid(OldPaging, request.query_params)
         after, limit = _position(paging.get("cursor")), paging["limit"]
         left = [
             (group, reminder)

@@ -14,18 +14,18 @@ from memory.reminders.upcoming import HORIZON, upcoming
 from memory.stores.declared import ENTITIES, NOTES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import Input, valid, without_blanks
+from novaberg_admin.web.inputs import OldInput, valid, without_blanks
 from novaberg_admin.web.pages import announce, pair_page
+from timeline.dates.field import read_period
 from timeline.periods import Period, day_label
 from timeline.revision import checked_follow_up
-from timeline.typed import read_period
 
 IN_GROUP = 25
 ON_PAGE = 200
 MOST_UPCOMING = 30
 
 
-class GroupInput(Input):
+class GroupInput(OldInput):
     group = serializers.ChoiceField(Group.values, required=False)
 
 

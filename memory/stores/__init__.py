@@ -1,0 +1,1 @@
+"""Novaberg's stores: its tables as models, short-term memory, and its constants."""

@@ -11,7 +11,7 @@ from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import lock, update_rows
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.outside import retract_abandoned
+from novaberg_admin.journal.redis_commit import retract_abandoned
 from novaberg_admin.journal.tables import Edits, Key, OutsideTable, Table, tables
 from novaberg_admin.journal.values import Values, replay_all
 

@@ -14,7 +14,7 @@ from memory.stores import hashes
 from memory.stores.models import ShortTermEntry
 from novaberg_admin.database import fetch, insert_rows, lock, patiently
 from novaberg_admin.errors import Unavailable
-from novaberg_admin.journal import outside
+from novaberg_admin.journal import redis_commit
 
 BATCH = 1000
 LOCK = "projection"
@@ -29,7 +29,7 @@ def sync(*, recover: bool = True) -> None:
     """
     try:
         if recover:
-            outside.recover()
+            redis_commit.recover()
         changed = outdated()
         for start in range(0, len(changed), BATCH):
             patiently(partial(_refresh_alone, changed[start : start + BATCH]))

@@ -9,7 +9,7 @@ from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Axis, Carrier, last_ids, union
 from novaberg_admin.database import fetch
 from novaberg_admin.journal.models import Change, Item, characters_seen
-from novaberg_admin.text import fold, theme_key
+from novaberg_admin.language.folding import fold, match_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,15 +32,15 @@ class Theme:
 
 
 class Vocabulary(dict[str, Theme]):
-    """Themes by `theme_key`."""
+    """Themes by `match_key`."""
 
     def spelling(self, text: str) -> str:
         """How to store this theme, so that a hash's list of themes gives it back unchanged."""
-        theme = self.get(theme_key(text))
+        theme = self.get(match_key(text))
         return theme.name.strip() if theme and "," not in theme.name else text
 
     def spellings(self, text: str) -> list[str]:
-        theme = self.get(theme_key(text))
+        theme = self.get(match_key(text))
         return list({text, *(theme.spellings if theme else ())})
 
 
@@ -81,7 +81,7 @@ def _count(access: Access) -> _Census:
         sql = f"""SELECT theme, count(*) FILTER (WHERE active) FROM ({rows}) uses
             WHERE theme IS NOT NULL GROUP BY 1"""
         for spelling, number in sorted(fetch(sql, {})):
-            counts.setdefault(theme_key(spelling), Counter())[spelling] = number
+            counts.setdefault(match_key(spelling), Counter())[spelling] = number
     themes = {key: Theme.of(key, used) for key, used in counts.items() if key}
     return _Census(Vocabulary(themes), highest, last_change)
 
@@ -102,6 +102,6 @@ def _changes_since(access: Access, census: _Census) -> dict[str, Counter[str]]:
     params = {"change": census.last_change, "user": access.user_id, "seen": characters_seen(access)}
     changes: dict[str, Counter[str]] = {}
     for spelling, number in sorted(fetch(sql, params)):
-        if key := theme_key(spelling):
+        if key := match_key(spelling):
             changes.setdefault(key, Counter())[spelling] = number
     return changes

@@ -1,0 +1,1 @@
+"""Themes, facts and objects: reviewing, merging and making them."""

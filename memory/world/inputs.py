@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 from django.db.models import Model, QuerySet
 from rest_framework import serializers
 
-from memory.bundles.words import LONGEST_QUERY
-from novaberg_admin.web.inputs import Id, IdPaging, Input
+from memory.query.search import LONGEST_QUERY
+from novaberg_admin.web.inputs import Id, OldIdPaging, OldInput
 
 MOST_AT_ONCE = 500
 Item = TypeVar("Item")
@@ -23,15 +23,15 @@ def themes(**options: Any) -> serializers.ListField:
     return serializers.ListField(child=child, min_length=1, max_length=MOST_AT_ONCE, **options)
 
 
-class DryRun(Input):
+class DryRun(OldInput):
     dry_run = serializers.BooleanField(default=False, help_text="Count the rows, change nothing.")
 
 
-class Search(Input):
+class Search(OldInput):
     q = serializers.CharField(default="", allow_blank=True, max_length=LONGEST_QUERY)
 
 
-class SearchPaging(Search, IdPaging):
+class SearchPaging(Search, OldIdPaging):
     pass
 
 

@@ -7,7 +7,7 @@ from itertools import combinations
 
 from rapidfuzz.distance import OSA
 
-from novaberg_admin.text import fold
+from novaberg_admin.language.folding import fold
 
 SHORTEST_WITH_SLIP = 4
 SHORTEST_WITH_OTHER_LETTER = 5

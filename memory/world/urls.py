@@ -1,6 +1,6 @@
 from django.urls import include, path
 
 urlpatterns = [
-    path(f"{part}/", include(f"memory.world.{part}.pages"))
+    path(f"{part}/", include(f"memory.world.{part}.views"))
     for part in ("entities", "themes", "facts", "objects")
 ]

@@ -1,0 +1,1 @@
+"""Which pairs an account may see or change."""

@@ -4,8 +4,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from novaberg_admin.access.grants import Access, granted_pairs
+from novaberg_admin.access.grants import Access
 from novaberg_admin.access.models import Role
+from novaberg_admin.access.pairs import granted_pairs
 from novaberg_admin.web.api import PairAPI, list_of
 
 

@@ -1,13 +1,23 @@
 """Which pairs there are. Novaberg has no table of them, so we look at whose rows exist."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
 
 from django.apps import apps
 from django.db.models import Index
+from django.utils.translation import gettext as _
 
+from novaberg_admin.access.grants import EVERYTHING, Access
+from novaberg_admin.access.models import EVERY_CHARACTER, Grant
 from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
+from novaberg_admin.errors import Missing
 from novaberg_admin.scope import Scoped
+
+# As SQL, because every request runs it.
+_ROLES = f"""SELECT character_id, role FROM {Grant._meta.db_table}
+    WHERE account_id = %s AND user_id = %s"""
 
 
 class Pair(NamedTuple):
@@ -21,6 +31,47 @@ def known_pairs() -> list[Pair]:
 
 def characters_of(user_id: str) -> set[str]:
     return {pair.character_id for pair in known_pairs() if pair.user_id == user_id}
+
+
+def granted(account: Any, user_id: str, character_id: str) -> Access:
+    roles = EVERYTHING if account.is_superuser else dict(fetch(_ROLES, [account.pk, user_id]))
+    if character_id == EVERY_CHARACTER or not roles.keys() & {character_id, EVERY_CHARACTER}:
+        raise nothing_here()
+    if character_id not in roles:
+        require_existing(Pair(user_id, character_id))
+    return Access(user_id, character_id, account.get_username(), roles)
+
+
+@cache
+def require_existing(pair: Pair) -> None:
+    """Under a `*` grant, a mistyped character must not become a pair. Only a find is kept."""
+    if pair not in _find_pairs():
+        raise nothing_here()
+
+
+def nothing_here() -> Missing:
+    return Missing(_("There is nothing here, or it isn't yours to see."))
+
+
+def granted_pairs(account: Any) -> list[Access]:
+    """The pairs to offer: those granted by name, and the known ones that a `*` covers."""
+    roles: dict[str, dict[str, str]] = {}
+    if account.is_superuser:
+        roles = {pair.user_id: dict(EVERYTHING) for pair in known_pairs()}
+    else:
+        for grant in Grant.objects.filter(account=account):
+            roles.setdefault(grant.user_id, {})[grant.character_id] = grant.role
+    pairs = {Pair(user, name) for user in roles for name in roles[user] if name != EVERY_CHARACTER}
+    pairs |= {pair for pair in known_pairs() if EVERY_CHARACTER in roles.get(pair.user_id, {})}
+    return [Access(*pair, account.get_username(), roles[pair.user_id]) for pair in sorted(pairs)]
+
+
+def siblings(access: Access) -> list[Access]:
+    """The same account's access to each of the user's pairs that it is granted."""
+    characters = {access.character_id, *access.roles} - {EVERY_CHARACTER}
+    if access.sees_shared:
+        characters |= characters_of(access.user_id)
+    return [replace(access, character_id=character) for character in sorted(characters)]
 
 
 def _find_pairs() -> list[Pair]:

@@ -15,12 +15,12 @@ from rest_framework import serializers
 from novaberg_admin.access.models import Grant, Role
 from novaberg_admin.access.pairs import Pair
 from novaberg_admin.accounts import links, people
-from novaberg_admin.accounts.entrance import page
+from novaberg_admin.accounts.sign_in import page
 from novaberg_admin.errors import Forbidden, Invalid
-from novaberg_admin.web.inputs import Id, Input, valid
+from novaberg_admin.web.inputs import Id, OldInput, valid
 
 
-class StepInput(Input):
+class StepInput(OldInput):
     """An account, or the name of a new one, and what to do with it."""
 
     account = Id(required=False)

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from knox.models import AuthToken
 
 from novaberg_admin.accounts import people
-from novaberg_admin.accounts.entrance import page
+from novaberg_admin.accounts.sign_in import page
 from novaberg_admin.text import checked_name
 
 

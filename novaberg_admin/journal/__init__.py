@@ -1,0 +1,1 @@
+"""Every write as one action, which is recorded and can be undone."""

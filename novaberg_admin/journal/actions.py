@@ -12,7 +12,7 @@ from psycopg.errors import UniqueViolation
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch, patiently
 from novaberg_admin.errors import Conflict
-from novaberg_admin.journal import outside
+from novaberg_admin.journal import redis_commit
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Change
 from novaberg_admin.journal.tables import tables
@@ -21,6 +21,9 @@ from novaberg_admin.mirror import mirrors
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 Returned = TypeVar("Returned", covariant=True)
+
+followers: list[Callable[[Draft], None]] = []
+"""Each sees every finished draft within its transaction, to note what must be derived anew."""
 
 
 @dataclass(frozen=True)
@@ -62,13 +65,15 @@ class Action(Generic[Arguments, Result]):
 
         def attempt() -> Done[Result]:
             draft = Draft(access, self.label)
-            with outside.guarded(draft), transaction.atomic(durable=True):
-                outside.take_turn(access.user_id)
+            with redis_commit.guarded(draft), transaction.atomic(durable=True):
+                redis_commit.take_turn(access.user_id)
                 _lock_tables()
                 value = work(draft)
+                for follow in followers:
+                    follow(draft)
                 change = draft.save() if keep and draft.items else None
                 if change:
-                    outside.publish(draft)
+                    redis_commit.publish(draft)
                 transaction.set_rollback(not change)
             return Done(change, value, draft.rows())
 

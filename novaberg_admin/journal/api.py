@@ -12,7 +12,7 @@ from novaberg_admin.journal.entries import Entry, entries_page, one_entry
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.undo import redo, undo
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import IdPaging, valid
+from novaberg_admin.web.inputs import OldIdPaging, valid
 
 
 class ChangeSerializer(serializers.Serializer[None]):
@@ -36,11 +36,11 @@ class ItemSerializer(serializers.Serializer[None]):
 
 class Changes(PairAPI):
     @extend_schema(
-        operation_id="changes_list", parameters=[IdPaging], responses=list_of(ChangeSerializer)
+        operation_id="changes_list", parameters=[OldIdPaging], responses=list_of(ChangeSerializer)
     )
     def get(self, request: Request) -> Response:
         """The journal, newest first."""
-        paging = valid(IdPaging, request.query_params)
+        paging = valid(OldIdPaging, request.query_params)
         entries, cursor = entries_page(self.access, paging.get("cursor"), paging["limit"])
         return listed(request, [_change(self.access, entry) for entry in entries], cursor)
 
@@ -52,10 +52,10 @@ class OneChange(PairAPI):
 
 
 class Items(PairAPI):
-    @extend_schema(parameters=[IdPaging], responses=list_of(ItemSerializer))
+    @extend_schema(parameters=[OldIdPaging], responses=list_of(ItemSerializer))
     def get(self, request: Request, id: int) -> Response:
         """The rows that a change touched, with their values before and after."""
-        paging = valid(IdPaging, request.query_params)
+        paging = valid(OldIdPaging, request.query_params)
         items = Item.seen_by(self.access).filter(
             change=one_entry(self.access, id).change, pk__gt=paging.get("cursor", 0)
         )

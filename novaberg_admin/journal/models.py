@@ -1,21 +1,18 @@
 from collections import Counter
-from typing import TYPE_CHECKING
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
+from novaberg_admin.access.grants import Access
 from novaberg_admin.scope import PairRow
-
-if TYPE_CHECKING:
-    from novaberg_admin.access.grants import Access
 
 SHARED = ""
 """The character of an item whose row all of the user's characters share."""
 
 
-def characters_seen(access: "Access") -> list[str]:
+def characters_seen(access: Access) -> list[str]:
     return [access.character_id, SHARED] if access.sees_shared else [access.character_id]
 
 
@@ -48,7 +45,7 @@ class Change(PairRow):
         ]
 
     @classmethod
-    def seen_by(cls, access: "Access") -> "models.QuerySet[Change]":
+    def seen_by(cls, access: Access) -> "models.QuerySet[Change]":
         changes = cls.objects.of_user(access.user_id)
         return changes.filter(characters__overlap=characters_seen(access))
 
@@ -61,7 +58,7 @@ class Change(PairRow):
     def kind(self) -> str:
         return "undo" if self.is_undo else "redo" if self.reverts_id else "change"
 
-    def counts(self, access: "Access") -> Counter[str]:
+    def counts(self, access: Access) -> Counter[str]:
         """Rows touched by table, as far as the reader may know."""
         counts: Counter[str] = Counter()
         for character, table, count in self.tally:
@@ -92,7 +89,7 @@ class Item(models.Model):
         indexes = [models.Index(fields=["table", "row"], name="item_of_row")]
 
     @classmethod
-    def seen_by(cls, access: "Access") -> "models.QuerySet[Item]":
+    def seen_by(cls, access: Access) -> "models.QuerySet[Item]":
         return cls.objects.filter(
             change__user_id=access.user_id, character_id__in=characters_seen(access)
         )

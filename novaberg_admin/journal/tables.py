@@ -51,6 +51,10 @@ class Table:
     def key(self, row: str) -> Key:
         return self.model._meta.pk.to_python(row)
 
+    def can_edit(self, access: Access) -> bool:
+        """Whether the account may change this table's rows. Shared ones take a `*` grant."""
+        return access.can_write if self.model.character_path() else access.can_write_shared
+
     def field_label(self, name: str) -> str:
         return str(_MAGNET_LABELS.get(name) or self.model.fields()[name].verbose_name)
 

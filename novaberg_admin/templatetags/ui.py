@@ -4,10 +4,9 @@ from typing import Any
 
 from django import template
 from django.utils.html import format_html
-from django.utils.module_loading import import_string
 from django.utils.safestring import SafeString
 
-from novaberg_admin.web import sections
+from novaberg_admin.web import sections, slots
 
 register = template.Library()
 
@@ -28,15 +27,22 @@ def icon(name: str) -> SafeString:
 def sidebar(context: template.Context) -> list[tuple[Any, list[tuple[sections.Section, str]]]]:
     access = context["access"]
     return [
-        (label, [(section, access.url(section.name)) for section in group])
-        for label, group in sections.GROUPS
+        (group.label, [(section, access.url(section.name)) for section in members])
+        for group, members in sections.grouped()
     ]
 
 
 @register.simple_tag
 def store_notice() -> str:
-    notice: str = import_string(sections.NOTICE)()
-    return notice
+    return " ".join(filter(None, (notice() for notice in sections.notices)))
+
+
+@register.simple_tag(takes_context=True)
+def slot(context: template.Context, name: str) -> SafeString:
+    """What higher apps add to this place on a page."""
+    assert context.template
+    parts = map(context.template.engine.get_template, slots.templates[name])
+    return SafeString("".join(part.render(context) for part in parts))
 
 
 @register.simple_tag(takes_context=True)

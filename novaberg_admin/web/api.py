@@ -12,9 +12,11 @@ from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 from rest_framework.views import APIView, exception_handler
 
+from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.actions import Done
 from novaberg_admin.web.failures import as_refusal
+from novaberg_admin.web.paging import Page
 
 
 class PairAPI(APIView):
@@ -25,7 +27,7 @@ class PairAPI(APIView):
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         pair = self.kwargs.pop("user_id"), self.kwargs.pop("character_id")
-        self.access = Access.granted(request.user, *pair)
+        self.access = pairs.granted(request.user, *pair)
         if request.method not in SAFE_METHODS:
             self.access.require_write()
 
@@ -48,6 +50,13 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
 def listed(request: Request, results: Sequence[Any], cursor: object, **extra: Any) -> Response:
     """One page of a list. `cursor` leads to the next, and is None on the last."""
     return Response({"results": results, "next": next_url(request, cursor), **extra})
+
+
+def paged(
+    request: Request, page: Page[Any], item: type[serializers.Serializer[Any]], **extra: Any
+) -> Response:
+    results = item(page.items, many=True).data
+    return Response({"results": results, "next": next_url(request, page.next), **extra})
 
 
 def next_url(request: Request, cursor: object) -> str | None:

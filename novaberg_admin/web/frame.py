@@ -4,15 +4,14 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
-from django.utils.module_loading import import_string
-from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from novaberg_admin.access.grants import Access, granted_pairs
+from novaberg_admin.access.grants import Access
+from novaberg_admin.access.pairs import granted_pairs, nothing_here
 from novaberg_admin.database import fetch
-from novaberg_admin.errors import Missing, Refusal
+from novaberg_admin.errors import Refusal
 from novaberg_admin.web.pages import is_fragment, pair_page, plain
-from novaberg_admin.web.sections import GROUPS
+from novaberg_admin.web.sections import sections
 
 DEFAULT_CHARACTER = "nova"
 
@@ -29,10 +28,9 @@ def home(request: HttpRequest) -> HttpResponse:
 @require_safe
 @pair_page
 def switcher(request: HttpRequest, access: Access) -> HttpResponse:
-    names = {section.name for _label, sections in GROUPS for section in sections}
     section = request.GET.get("section", "")
     links = [
-        (pair, pair.url(section if section in names else "overview"))
+        (pair, pair.url(section if section in sections else "overview"))
         for pair in granted_pairs(request.user)
     ]
     return render(request, "frame/switcher.html", {"links": links})
@@ -41,8 +39,7 @@ def switcher(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def counts(request: HttpRequest, access: Access) -> HttpResponse:
-    counted = [section for _label, sections in GROUPS for section in sections if section.counter]
-    numbers = [(section.name, import_string(section.counter)(access)) for section in counted]
+    numbers = [(name, each.counter(access)) for name, each in sections.items() if each.counter]
     return render(request, "frame/counts.html", {"numbers": numbers})
 
 
@@ -69,4 +66,4 @@ def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return refused(request, Missing(_("There is nothing here, or it isn't yours to see.")))
+    return refused(request, nothing_here())

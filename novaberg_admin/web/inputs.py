@@ -1,9 +1,13 @@
-"""Pages and the API read their input through the same serializers."""
+"""Typed input. Pages and the API read it through the same classes."""
 
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import MISSING, dataclass, fields
+from enum import Enum
+from functools import cache
+from typing import Any, Self, dataclass_transform, get_args, get_type_hints
 
 from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from novaberg_admin.errors import Invalid
@@ -12,7 +16,77 @@ LARGEST_ID = 2**31 - 1
 PAGE_SIZE = 50
 
 
-class Input(serializers.Serializer[None]):
+_LEFT_EMPTY = dict.fromkeys(["required", "blank", "null"], _("This must not be empty."))
+
+
+class Unset(Enum):
+    """A default for where leaving a field out and sending null mean different things."""
+
+    UNSET = "unset"
+
+
+UNSET = Unset.UNSET
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+class Input:
+    """A frozen dataclass whose fields say how they are read.
+
+        class Snooze(Input):
+            days: Annotated[int, IntegerField(min_value=1)] = 7
+            first: Annotated[date | None, Day(), "from"] = None
+
+    A field without a default is required. A text after the field is its name in the request.
+    Rules across fields go into `__post_init__`, and raise `Invalid`.
+    """
+
+    def __init_subclass__(cls) -> None:
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    @classmethod
+    def read(cls, data: Any) -> Self:
+        """From a query, a form or JSON. A refusal names the first field that is wrong."""
+        try:
+            values = cls._reader().run_validation(data)
+        except serializers.ValidationError as error:
+            raise _refusal(serializers.as_serializer_error(error)) from None
+        return cls(**values)
+
+    @classmethod
+    @cache
+    def schema(cls) -> type[serializers.Serializer[Any]]:
+        """For `extend_schema`."""
+        hints, declared = get_type_hints(cls, include_extras=True), {}
+        for each in fields(cls):  # type: ignore[arg-type]
+            _type, field, *other_name = get_args(hints[each.name])
+            options = {**field._kwargs}
+            options["error_messages"] = _LEFT_EMPTY | options.get("error_messages", {})
+            if isinstance(each.default, int | float | str):
+                options["default"] = each.default
+            elif each.default is not MISSING or each.default_factory is not MISSING:
+                options["required"] = False
+            if other_name:
+                options["source"] = each.name
+            declared[other_name[0] if other_name else each.name] = type(field)(
+                *field._args, **options
+            )
+        return type(cls.__name__, (serializers.Serializer,), declared)
+
+    @classmethod
+    @cache
+    def _reader(cls) -> serializers.Serializer[Any]:
+        """One for all requests, since making a serializer copies each of its fields."""
+        return cls.schema()()
+
+
+def _refusal(problems: dict[str, Any]) -> Invalid:
+    field, problem = next(iter(problems.items()))
+    refusal = Invalid(next(_messages(problem)), field=field)
+    refusal.extra = problems
+    return refusal
+
+
+class OldInput(serializers.Serializer[None]):
     pass
 
 
@@ -36,12 +110,12 @@ class Day(serializers.DateField):
         return day.replace(year=2) if day.year == 1 else min(day, day.max.replace(year=9998))
 
 
-class Paging(Input):
+class OldPaging(OldInput):
     limit = serializers.IntegerField(min_value=1, max_value=500, default=PAGE_SIZE)
     cursor: Any = serializers.CharField(required=False, max_length=200)
 
 
-class IdPaging(Paging):
+class OldIdPaging(OldPaging):
     cursor = serializers.IntegerField(required=False, min_value=0, max_value=2**62)
 
 

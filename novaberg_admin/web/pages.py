@@ -11,6 +11,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
+from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.actions import Done
 from novaberg_admin.journal.entries import title
@@ -30,7 +31,7 @@ def pair_page(view: PairView) -> Callable[..., HttpResponseBase]:
             if is_fragment(request):
                 return plain(_("You have been signed out. Sign in again in another tab."), 401)
             return redirect_to_login(request.get_full_path())
-        access = request.access = Access.granted(request.user, user_id, character_id)  # type: ignore[attr-defined]
+        access = request.access = pairs.granted(request.user, user_id, character_id)  # type: ignore[attr-defined]
         if request.method not in ("GET", "HEAD"):
             access.require_write()
         return view(request, access, **kwargs)

@@ -1,52 +1,46 @@
-"""The sidebar. Apps are named by dotted string alone."""
+"""The sidebar. Each app registers its own sections when it starts."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from dataclasses import dataclass
 
+from django.db.models import IntegerChoices
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from novaberg_admin.access.grants import Access
 
-class Section(NamedTuple):
+
+class Group(IntegerChoices):
+    """By what a curator has come to do."""
+
+    START = 0, ""
+    TIDY = 1, _("Work through")
+    FIND = 2, _("Look up")
+    UNDERSTAND = 3, _("Understand")
+    UPKEEP = 4, _("Upkeep")
+
+
+@dataclass(frozen=True)
+class Section:
     name: str
     """Also the name of its URL, and of its icon."""
     label: StrOrPromise
-    counter: str = ""
-    """A function from an `Access` to the number of open tasks."""
+    group: Group
+    place: int
+    """Within its group."""
+    counter: Callable[[Access], int] | None = None
+    """The number of open tasks, which equals the heading of the section's page."""
 
 
-GROUPS: list[tuple[StrOrPromise, list[Section]]] = [
-    (
-        "",
-        [
-            Section("overview", _("Overview")),
-            Section("butler", _("Butler"), "memory.butler.queue.loose_count"),
-            Section("reminders", _("Reminders"), "memory.reminders.listing.due_count"),
-        ],
-    ),
-    (
-        _("Bundles"),
-        [
-            Section("memories", _("All memories")),
-            Section("entities", _("Entities")),
-            Section("time", _("Time")),
-            Section("themes", _("Themes")),
-        ],
-    ),
-    (
-        _("World"),
-        [
-            Section("timeline", _("Timeline")),
-            Section("facts", _("Facts"), "memory.world.facts.review.open_count"),
-            Section("objects", _("Objects")),
-            Section("emotions", _("Emotions")),
-        ],
-    ),
-    (
-        _("Upkeep"),
-        [
-            Section("health", _("Health"), "memory.health.report.total"),
-            Section("changes", _("Journal")),
-        ],
-    ),
-]
-NOTICE = "memory.stores.hashes.notice"
+sections: dict[str, Section] = {}
+notices: list[Callable[[], str]] = []
+"""Each says what is wrong with the installation, or nothing. Every page shows that."""
+
+
+def register(section: Section) -> None:
+    sections[section.name] = section
+
+
+def grouped() -> list[tuple[Group, list[Section]]]:
+    ordered = sorted(sections.values(), key=lambda section: section.place)
+    return [(group, [each for each in ordered if each.group == group]) for group in Group]

@@ -1,5 +1,6 @@
 """The API against its own description, with generated input."""
 
+import pytest
 import schemathesis
 from django.core.management import call_command
 from hypothesis import Phase, given, settings
@@ -18,6 +19,7 @@ def test_the_description_is_valid_and_complete(tmp_path):
     call_command("spectacular", "--validate", "--fail-on-warn", file=str(tmp_path / "api.yaml"))
 
 
+@pytest.mark.slow
 def test_no_input_gives_a_500_or_an_undescribed_answer(site, stores):
     world, boss = populate("Harmlos", shared=True), signed_in("boss", superuser=True)
     headers = {"Authorization": f"Token {AuthToken.objects.create(boss.account)[1]}"}

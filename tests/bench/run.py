@@ -6,7 +6,8 @@ from django.conf import settings
 from django.db.models import F
 from pgvector.django import CosineDistance
 
-from memory.bundles import lookup, neighbours
+from memory.meaning import neighbours
+from memory.query import lookup
 from memory.stores import indexes
 from memory.stores.models import Node
 from novaberg_admin.embedded.servers import running

@@ -16,13 +16,13 @@ from django.test import Client
 from django.utils import timezone
 from knox.models import AuthToken
 
-from memory.bundles.facets import facets
-from memory.bundles.filters import Filters
 from memory.demo.load import generating
-from memory.stores import signatures
+from memory.meaning import signatures
+from memory.query.facets import facets
+from memory.query.filters import Filters
 from memory.stores.models import Entity, Node
 from memory.stores.sync import sync
-from novaberg_admin.access.grants import Access
+from novaberg_admin.access.pairs import granted
 from novaberg_admin.database import fetch
 from novaberg_admin.embedded.home import DATABASE
 from novaberg_admin.models import Grant
@@ -80,7 +80,7 @@ class Curator:
         Grant.objects.get_or_create(
             account=account, user_id="bench", character_id="*", role="curator"
         )
-        self.access = Access.granted(account, "bench", "nova")
+        self.access = granted(account, "bench", "nova")
         self.random = Random(seed)
         self._numbers = count()
         self.token = AuthToken.objects.create(account, timedelta(hours=1))[1]

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from memory.stores import signatures
+from memory.meaning import signatures
 from memory.stores.models import Node, Signature
 from tests import novaberg
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from memory.bundles import export
 from memory.bundles.export_formats import as_csv, as_markdown
-from memory.bundles.memories import Memory
+from memory.query.memories import Memory
 from tests import novaberg
 from tests.people import signed_in
 

@@ -6,8 +6,8 @@ from random import Random
 
 import pytest
 
-from memory.bundles import facets as module
-from memory.bundles.filters import Filters
+from memory.query import facets as module
+from memory.query.filters import Filters
 from novaberg_admin import cache
 from tests import novaberg
 

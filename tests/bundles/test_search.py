@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.bundles import words
+from memory.query import search
 from novaberg_admin.database import fetch
 from tests import novaberg
 from tests.novaberg import node
@@ -76,7 +76,7 @@ def test_one_box_finds_entities_themes_and_titles(curator):
 
 
 def test_a_long_text_is_cut_around_the_match():
-    excerpt = words.highlighted("x " * 500 + "<Anna>" + " y" * 500, words.patterns("anna"), 100)
+    excerpt = search.highlighted("x " * 500 + "<Anna>" + " y" * 500, search.patterns("anna"), 100)
     assert "&lt;<mark>Anna</mark>&gt;" in excerpt
     assert len(excerpt) < 140
 
@@ -84,8 +84,8 @@ def test_a_long_text_is_cut_around_the_match():
 def test_any_query_finds_its_own_text_in_postgresql_and_python(stores):
     @given(st.text("aeouäöüßsAÄnm \\()[]{}.*+?^$|%_-'\"1é🙂", min_size=1, max_size=12))
     def check(text):
-        assert words.finder(text)(text)
-        for pattern in words.patterns(text):
+        assert search.finder(text)(text)
+        for pattern in search.patterns(text):
             assert fetch("SELECT %s ~* %s", [text, pattern]) == [(True,)]
 
     check()

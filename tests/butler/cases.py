@@ -4,7 +4,7 @@ import csv
 from datetime import datetime
 from pathlib import Path
 
-from memory.butler.phrases import find_phrases
+from timeline.dates.phrases import find_phrases
 
 
 def cases(name):

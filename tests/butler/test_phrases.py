@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.butler.phrases import find_phrases, lexicon
 from tests.butler.cases import cases, expected, first_suggestion
+from timeline.dates.phrases import find_phrases, lexicon
 
 WEDNESDAY = datetime.fromisoformat("2026-05-20T19:00+02:00")
 GERMAN_MONTHS = "Januar Februar März April Mai Juni Juli August September Oktober November Dezember"

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.butler.models import Decision
 from memory.butler.queue import Queue
-from memory.butler.suggestions.company import Company
+from memory.butler.suggestions.related import Company
 from memory.stores import models
 from novaberg_admin.journal.models import Change, PendingWrite
 from tests import novaberg as nb

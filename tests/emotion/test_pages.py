@@ -11,8 +11,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
-from memory.emotion import course
-from memory.emotion.emotions import EMOTIONS
+from memory.emotion import daily_tallies
+from memory.stores.emotions import EMOTIONS
 from memory.stores.models import LogRow, TurnLink
 from novaberg_admin import cache
 from tests import novaberg
@@ -112,7 +112,7 @@ def test_the_long_view_counts_sectors_and_changes_of_direction(curator):
 def test_the_long_view_follows_new_late_and_deleted_rows(curator):
     def counted():
         cache.forget_all()
-        course._block.cache_clear()
+        daily_tallies._block.cache_clear()
         [row] = table(curator, "emotions/long-view/", "over-time")
         return row["Joy"], row["Anger"], row.get("Crash")
 

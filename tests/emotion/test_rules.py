@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory.conversations.turns import record
 from memory.emotion import periods
-from memory.emotion.constants import Constants
 from memory.emotion.decay import decay, node_lifetime, node_weight, weigh
 from memory.emotion.direction import direction
-from memory.emotion.emotions import EMOTIONS, Feeling, named
-from memory.emotion.turns import record
+from memory.stores.emotion_constants import Constants
+from memory.stores.emotions import EMOTIONS, Feeling, named
 from novaberg_admin.errors import Invalid
 
 PRESENT = Constants()

@@ -12,9 +12,9 @@ from django.conf import settings
 from django.db import connections
 
 from memory.binding.magnets import Binding, bind
-from memory.bundles import lookup
-from memory.bundles.filters import Filters
-from memory.bundles.selection import Selection
+from memory.query import lookup
+from memory.query.filters import Filters
+from memory.query.selection import Selection
 from memory.stores.models import Node
 from memory.stores.sync import sync
 from novaberg_admin.errors import Missing

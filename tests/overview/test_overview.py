@@ -7,9 +7,9 @@ from django.db.models import F
 from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
-from memory.emotion.emotions import Sector
 from memory.overview.coverage import Share, coverage
 from memory.overview.models import Visit
+from memory.stores.emotions import Sector
 from tests import novaberg
 from tests.emotion.talk import START, live, logged
 from tests.people import MODEL_BACKEND, signed_in

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from novaberg_admin.errors import Invalid
 from tests.timeline.clock import at, period, periods, seeded
-from timeline.typed import read_end, read_period
+from timeline.dates.field import read_end, read_period
 
 NOW = at("2026-05-20T12:00")  # a Wednesday
 

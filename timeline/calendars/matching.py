@@ -9,7 +9,7 @@ from django.utils.translation import gettext_noop
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal import models as journal
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 from timeline.calendars.reading import Event, Item, extent
 from timeline.calendars.series import digest
 from timeline.calendars.writing import uid
@@ -75,7 +75,7 @@ class Matches:
 
 def _likeness(title: str, period: Period, yearly: bool) -> tuple[object, ...]:
     when = (period.start.month, period.start.day) if yearly else extent(period)
-    return theme_key(title), yearly, when
+    return match_key(title), yearly, when
 
 
 def _retired_by_us(access: Access) -> set[int]:

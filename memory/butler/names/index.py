@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
 from memory.butler.names.words import WORD, Words
-from novaberg_admin.text import fold
+from novaberg_admin.language.folding import fold
 
 T = TypeVar("T")
 

@@ -6,10 +6,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
-from memory.butler.names.dictionary import has_lower_twin, is_everyday, is_noun
 from memory.butler.names.index import Index, Match
 from memory.butler.names.words import WORD, Word, Words, key_of
-from memory.butler.phrases.lexicon import THE_USER
+from novaberg_admin.language.dictionary import has_lower_twin, is_everyday, is_noun
+from timeline.dates.phrases.lexicon import THE_USER
 
 MAX_NAMESAKES = 5
 BARE_VOWELS = str.maketrans("äöüÄÖÜøØłŁ", "aouAOUoOlL")

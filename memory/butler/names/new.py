@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
-from memory.butler.names.dictionary import is_everyday
 from memory.butler.names.words import Words
-from memory.butler.phrases.lexicon import MEASURES
+from novaberg_admin.language.dictionary import is_everyday
+from timeline.dates.phrases.lexicon import MEASURES
 
 # German nouns are capitalised like names, but these endings give many of them away.
 NOUN_ENDING = re.compile(

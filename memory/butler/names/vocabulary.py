@@ -5,7 +5,7 @@ The everyday words listed here are those that are most often names as well. `dic
 
 from importlib.resources import files
 
-from memory.butler.phrases.lexicon import SYMBOLS, THE_USER, words
+from timeline.dates.phrases.lexicon import SYMBOLS, THE_USER, words
 
 
 def _listed(name: str) -> frozenset[str]:

@@ -4,8 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from memory.butler.phrases.clauses import is_english
-from novaberg_admin.text import fold
+from novaberg_admin.language.folding import fold
+from timeline.dates.phrases.clauses import is_english
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*(?:\+\+|#)?")
 SENTENCE_END = re.compile(r"[.!?:\n]")

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import replace
 
-from memory.bundles.memories import Memory
 from memory.butler.models import LEFT, Decision
 from memory.butler.suggestions import entities, situation, themes, times
 from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.suggestions.suggestion import EntitySuggestion, Suggestion, ThemeSuggestion
+from memory.query.memories import Memory
 from memory.stores.declared import OBJECTS, PROPERTIES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 Source = Callable[[Evidence], Iterable[Suggestion]]
 Suggestions = dict[Axis, list[Suggestion]]
@@ -75,5 +75,5 @@ def _is_bound(memory: Memory, suggestion: Suggestion) -> bool:
     if isinstance(suggestion, EntitySuggestion):
         return suggestion.id in memory.entity_ids
     if isinstance(suggestion, ThemeSuggestion):
-        return theme_key(suggestion.label) in map(theme_key, memory.themes)
+        return match_key(suggestion.label) in map(match_key, memory.themes)
     return memory.anchor is not None and suggestion.field[1] == str(memory.anchor.pk)

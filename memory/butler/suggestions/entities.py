@@ -9,11 +9,11 @@ from django.utils.translation import ngettext
 
 from memory.butler.names.known import Doubt, Mention
 from memory.butler.names.new import new_names
-from memory.butler.suggestions.company import Magnets, votes
 from memory.butler.suggestions.evidence import Evidence
+from memory.butler.suggestions.related import Magnets, votes
 from memory.butler.suggestions.suggestion import EntitySuggestion
 from memory.stores.models import Entity, EntityType
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 from timeline.periods import day_label
 
 MOST_MENTIONS = 60
@@ -107,7 +107,7 @@ def unknown(evidence: Evidence) -> Iterator[EntitySuggestion]:
     found = [
         new
         for new in new_names(evidence.words, known)
-        if new.type != EntityType.OTHER or theme_key(new.name) not in themes
+        if new.type != EntityType.OTHER or match_key(new.name) not in themes
     ]
     for new in found[:MOST_NEW]:
         reason = reasons.get(new.type) or _("Looks like a name that has no entity yet")

@@ -3,14 +3,14 @@
 from functools import cached_property
 from itertools import islice
 
-from memory.bundles.memories import Memory
 from memory.butler.names.known import Mention
 from memory.butler.names.vocabulary import is_telling
 from memory.butler.names.words import Words
-from memory.butler.phrases import Phrase, find_phrases
-from memory.butler.suggestions.company import Magnets
 from memory.butler.suggestions.knowledge import Knowledge
+from memory.butler.suggestions.related import Magnets
 from memory.butler.suggestions.suggestion import Span
+from memory.query.memories import Memory
+from timeline.dates.phrases import Phrase, find_phrases
 
 LONGEST_READ = 10_000
 MOST_TELLING = 60

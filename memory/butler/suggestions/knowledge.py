@@ -9,12 +9,12 @@ from django.db.models.functions import Concat
 from django.utils.text import Truncator
 
 from memory.binding.magnets import LONGEST_THEME
-from memory.bundles.filters import Filters
-from memory.bundles.memories import Memory
-from memory.bundles.selection import Selection
 from memory.butler.names.index import Index
 from memory.butler.names.known import KnownNames
-from memory.butler.suggestions.company import Company
+from memory.butler.suggestions.related import Company
+from memory.query.filters import Filters
+from memory.query.memories import Memory
+from memory.query.selection import Selection
 from memory.stores.models import Alias, Entity
 from memory.stores.vocabulary import Vocabulary, vocabulary
 from novaberg_admin.access.grants import Access

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 from memory.binding.inputs import period_value
 from novaberg_admin.carriers import Axis
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 from timeline.periods import Period
 
 Span = tuple[int, int]
@@ -28,7 +28,7 @@ class Suggestion:
     @property
     def subject(self) -> str:
         """What a rejection refers to."""
-        return theme_key(self.field[1])
+        return match_key(self.field[1])
 
     @property
     def key(self) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from memory.butler.names.dictionary import has_lower_twin
 from memory.butler.names.vocabulary import has_content
-from memory.butler.suggestions.company import Magnets, votes
 from memory.butler.suggestions.entities import on_neighbours
 from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.knowledge import is_bindable
+from memory.butler.suggestions.related import Magnets, votes
 from memory.butler.suggestions.suggestion import Span, ThemeSuggestion
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.dictionary import has_lower_twin
+from novaberg_admin.language.folding import match_key
 
 FROM_TEXT = 6
 FROM_TURN = 2
@@ -51,7 +51,7 @@ def ranked(evidence: Evidence) -> Iterator[ThemeSuggestion]:
 
 
 def _theme_votes(group: list[Magnets]) -> Counter[str]:
-    return votes(group, lambda other: (theme_key(theme or "") for theme in other.themes))
+    return votes(group, lambda other: (match_key(theme or "") for theme in other.themes))
 
 
 def _in_text(evidence: Evidence) -> dict[str, list[Span]]:

@@ -8,16 +8,16 @@ from datetime import timedelta
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from memory.bundles.rows import time_label
 from memory.butler.names import vocabulary
 from memory.butler.names.words import Words
-from memory.butler.phrases import Phrase
 from memory.butler.queue import MEMORY_STORES
-from memory.butler.suggestions.company import Magnets
 from memory.butler.suggestions.entities import on_neighbours
 from memory.butler.suggestions.evidence import Evidence
+from memory.butler.suggestions.related import Magnets
 from memory.butler.suggestions.suggestion import Span, TimeSuggestion
+from memory.ui.rows import time_label
 from timeline import anchors
+from timeline.dates.phrases import Phrase
 from timeline.models import Entry
 from timeline.periods import Period, day_start
 from timeline.types import ANCHOR, YEARLY_TYPES

@@ -16,9 +16,9 @@ from django.utils.formats import get_format
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from memory.bundles.export_formats import csv_table
-from memory.bundles.links import Link
-from memory.emotion.emotions import Sector
+from memory.stores.emotions import Sector
+from memory.ui.csv_files import csv_table
+from memory.ui.links import Link
 from novaberg_admin.errors import Invalid
 from timeline.periods import Period, Precision, day_label, local
 

@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from memory.bundles.links import Link
 from memory.emotion.charts.chart import (
     Cell,
     Chart,
@@ -23,8 +22,9 @@ from memory.emotion.charts.chart import (
     threshold,
 )
 from memory.emotion.direction import TURNING_POINTS, Direction
-from memory.emotion.emotions import EMOTIONS, Emotion
 from memory.emotion.replay import Step
+from memory.stores.emotions import EMOTIONS, Emotion
+from memory.ui.links import Link
 
 LEVELS = (-0.1, -0.21, -0.32, -0.39, -0.46)
 """Where the lanes lie on the axis of the weights."""

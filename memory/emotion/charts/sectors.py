@@ -6,7 +6,6 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from memory.bundles.links import Link
 from memory.emotion.charts.chart import (
     Cell,
     Chart,
@@ -20,8 +19,9 @@ from memory.emotion.charts.chart import (
     sector_key,
 )
 from memory.emotion.direction import GROUPS, TURNING_POINTS, Direction
-from memory.emotion.emotions import CIRCLE, NEUTRAL, Sector
 from memory.emotion.periods import Bucket
+from memory.stores.emotions import CIRCLE, NEUTRAL, Sector
+from memory.ui.links import Link
 
 Counts = Mapping[Any, tuple[int, str]]
 """By sector, by turning point, and as None for neutral: a number, and where a click leads."""

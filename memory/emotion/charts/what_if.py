@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from memory.emotion.charts import history
 from memory.emotion.charts.chart import Chart, Key, axis, colour, decimal, hover, line, threshold
-from memory.emotion.constants import Constants
 from memory.emotion.decay import decay
 from memory.emotion.replay import Step
+from memory.stores.emotion_constants import Constants
 
 AROUSALS = (1.0, 0.8, 0.5, 0.2)
 POSITIONS = range(31)

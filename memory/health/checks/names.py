@@ -15,7 +15,7 @@ from memory.world.entities.merging import merge_entities
 from memory.world.facts.relations import is_single_valued
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 _MERGE = _("Merge again")
 
@@ -38,7 +38,7 @@ def _returned_among(access: Access, likely: list[Duplicate]) -> Iterator[Finding
     ids = {pk for pair in pairs for pk in pair}
     aliases = Alias.objects.of(access).filter(entity_id__in=ids, active=True)
     merges = {
-        (alias.entity_id, theme_key(alias.name)): alias.merged_from_id
+        (alias.entity_id, match_key(alias.name)): alias.merged_from_id
         for alias in aliases.filter(merged_from_id__isnull=False).order_by("pk")
     }
     entities = Entity.objects.of(access).in_bulk({*ids, *merges.values()})
@@ -46,7 +46,7 @@ def _returned_among(access: Access, likely: list[Duplicate]) -> Iterator[Finding
     may_collide = {fact.subject_id for fact in facts if is_single_valued(fact)}
     appearances = Counter(pk for pair in pairs for pk in pair)
     for target, returned in ((entities[first], entities[second]) for first, second in pairs):
-        if former := entities.get(merges.get((target.pk, theme_key(returned.name)))):
+        if former := entities.get(merges.get((target.pk, match_key(returned.name)))):
             is_new = bool(former.invalid_at and returned.written_at >= former.invalid_at)
             certain = is_new and appearances[returned.pk] == 1 and returned.pk not in may_collide
             problem = gettext("This name was merged into “%(name)s”.") % {"name": target.name}

@@ -10,18 +10,18 @@ from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
 from memory.binding.magnets import Binding, bind
-from memory.bundles.rows import time_label
 from memory.health.checks.anchor_links import living_entries
 from memory.health.checks.entity_links import living_entities
 from memory.health.findings import Check, Finding, Repair
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Entity, Node, TurnLink
+from memory.ui.rows import time_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.values import Values
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 from timeline.models import Entry
 
 _FIELDS = ["entity_ids", "anchor_id", "themes"]
@@ -50,7 +50,7 @@ class _Reader:
         return {
             **{(Axis.ENTITY, pk): pk for pk in entities},
             **{(Axis.TIME, pk): pk for pk in entries},
-            **{(Axis.THEME, theme_key(t)): t for t in row.get("themes") or () if t},
+            **{(Axis.THEME, match_key(t)): t for t in row.get("themes") or () if t},
         }
 
     def last_words(self, items: QuerySet[Item]) -> dict[str, dict[Magnet, Word]]:

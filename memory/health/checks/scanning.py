@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from memory.bundles.filters import Filters
-from memory.bundles.selection import Condition, Selection
+from memory.query.filters import Filters
+from memory.query.selection import Condition, Selection
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier, carriers
 from novaberg_admin.database import fetch

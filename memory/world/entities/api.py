@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.binding.entities import create_entity
-from memory.bundles.finding import entities_named
+from memory.query.finding import entities_named
 from memory.stores.models import Entity
 from memory.world.entities import editing, inputs
 from memory.world.entities.duplicates import duplicates, mark_distinct
@@ -18,7 +18,7 @@ from memory.world.entities.merging import merge_entities, preview_merge
 from memory.world.inputs import DryRun, SearchPaging, by_id, by_position, ids
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import IdPaging, valid, without_blanks
+from novaberg_admin.web.inputs import OldIdPaging, valid, without_blanks
 
 
 class EntityListInput(SearchPaging):
@@ -142,10 +142,12 @@ class Retirements(PairAPI):
 
 
 class Duplicates(PairAPI):
-    @extend_schema(parameters=[IdPaging], responses=list_of(DuplicateSerializer))
+    @extend_schema(parameters=[OldIdPaging], responses=list_of(DuplicateSerializer))
     def get(self, request: Request) -> Response:
         """Pairs of entities that are probably one, the surest first."""
-        pairs, cursor = by_position(duplicates(self.access), valid(IdPaging, request.query_params))
+        pairs, cursor = by_position(
+            duplicates(self.access), valid(OldIdPaging, request.query_params)
+        )
         stored = Entity.objects.of(self.access).filter(pk__in=[pk for p in pairs for pk in p.ids])
         shown = {entity["id"]: entity for entity in _as_json(self.access, list(stored))}
         results = [{"entities": [shown[pk] for pk in p.ids], "reason": p.reason} for p in pairs]

@@ -19,7 +19,7 @@ from novaberg_admin.cache import remember
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 
 class Duplicate(NamedTuple):
@@ -81,7 +81,7 @@ def _candidates(
         named[words(entity.name)].append(entity)
     for entity_id, alias in aliases:
         for entity in named.get(words(alias), ()) if entity_id in known else ():
-            if theme_key(entity.name) != theme_key(known[entity_id].name):
+            if match_key(entity.name) != match_key(known[entity_id].name):
                 yield iter([(known[entity_id], entity, Reason.ALIAS)])
     for group in named.values():
         for position in range(1, len(group)):
@@ -92,9 +92,9 @@ def _candidates(
 
 def _with_earlier(group: list[_Known], position: int) -> Iterator[tuple[_Known, _Known, Reason]]:
     later = group[position]
-    key = theme_key(later.name)
+    key = match_key(later.name)
     yield from (
-        (group[i], later, Reason.SAME) for i in range(position) if theme_key(group[i].name) == key
+        (group[i], later, Reason.SAME) for i in range(position) if match_key(group[i].name) == key
     )
     yield from ((group[i], later, Reason.SPELLING) for i in range(position))
 

@@ -15,7 +15,8 @@ from novaberg_admin.errors import Conflict, Invalid, Missing
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
-from novaberg_admin.text import checked_name, theme_key
+from novaberg_admin.language.folding import match_key
+from novaberg_admin.text import checked_name
 
 
 def kind_of(type: str) -> str:
@@ -51,9 +52,9 @@ def aliases_of(access: Access, ids: Collection[int]) -> QuerySet[Alias]:
 
 def other_names(access: Access, entities: Collection[Entity]) -> dict[int, list[str]]:
     """Each entity's aliases, without those that only repeat its name or each other."""
-    names = {entity.pk: {theme_key(entity.name): entity.name} for entity in entities}
+    names = {entity.pk: {match_key(entity.name): entity.name} for entity in entities}
     for alias in aliases_of(access, names):
-        names[alias.entity_id].setdefault(theme_key(alias.name), alias.name)
+        names[alias.entity_id].setdefault(match_key(alias.name), alias.name)
     return {pk: list(spellings.values())[1:] for pk, spellings in names.items()}
 
 
@@ -123,7 +124,7 @@ def add_alias(draft: Draft, entity_id: int, name: str) -> None:
     [entity] = stored_entities(draft.access, [entity_id])
     name = checked_name(name, "name", LONGEST_NAME)
     known = [entity.name, *other_names(draft.access, [entity])[entity.pk]]
-    if theme_key(name) not in map(theme_key, known):
+    if match_key(name) not in map(match_key, known):
         draft.insert(ALIASES, [Alias(entity_id=entity.pk, name=name)])
 
 
@@ -131,6 +132,6 @@ def add_alias(draft: Draft, entity_id: int, name: str) -> None:
 def remove_alias(draft: Draft, entity_id: int, name: str) -> None:
     require_shared(draft.access)
     aliases = aliases_of(draft.access, [e.pk for e in stored_entities(draft.access, [entity_id])])
-    if not (ids := [alias.pk for alias in aliases if theme_key(alias.name) == theme_key(name)]):
+    if not (ids := [alias.pk for alias in aliases if match_key(alias.name) == match_key(name)]):
         raise Conflict(_("This entity has no such alias."), field="name")
     draft.set_active(ALIASES, ids, False)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
-from memory.bundles.facets import facets
-from memory.bundles.filters import Filters
-from memory.bundles.links import bundle_url
+from memory.query.facets import facets
+from memory.query.filters import Filters
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, Fact
+from memory.ui.links import bundle_url
 from memory.world.facts.relations import relation_label
 from novaberg_admin.access.grants import Access
 

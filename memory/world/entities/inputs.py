@@ -2,12 +2,12 @@ from rest_framework import serializers
 
 from memory.stores.models import EntityType
 from memory.world.inputs import DryRun, ids
-from novaberg_admin.web.inputs import Id, Input
+from novaberg_admin.web.inputs import Id, OldInput
 
 _TYPES = f"One of {', '.join(EntityType.values)}."
 
 
-class NameInput(Input):
+class NameInput(OldInput):
     name = serializers.CharField()
 
 
@@ -32,5 +32,5 @@ class TypeInput(EntitiesInput):
     type = serializers.CharField(help_text=_TYPES)
 
 
-class DistinctInput(Input):
+class DistinctInput(OldInput):
     entities = serializers.ListField(child=Id(), min_length=2, max_length=2)

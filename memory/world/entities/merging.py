@@ -23,7 +23,7 @@ from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import Done, action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _parties(
 
 def _collisions(access: Access, ids: set[int]) -> list[Collision]:
     def statement(fact: Fact) -> object:
-        return fact.object_id in ids or (fact.object_id, theme_key(fact.object_value or ""))
+        return fact.object_id in ids or (fact.object_id, match_key(fact.object_value or ""))
 
     facts = Fact.objects.of_user(access.user_id).filter(subject_id__in=ids, active=True)
     places: dict[tuple[str, str], list[Fact]] = defaultdict(list)

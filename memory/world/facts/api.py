@@ -11,10 +11,10 @@ from memory.world.facts.making import Party, Statement, make_fact
 from memory.world.facts.relations import RELATIONS, Relation
 from memory.world.inputs import DryRun
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import Choice, Id, IdPaging, valid
+from novaberg_admin.web.inputs import Choice, Id, OldIdPaging, valid
 
 
-class FactListInput(IdPaging):
+class FactListInput(OldIdPaging):
     view = Choice(review.View.values, default=review.View.ACTIVE.value)
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.binding.entities import LONGEST_NAME, create_entity, only_namesake
-from memory.bundles import lookup
+from memory.query import lookup
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, EntityType, Fact
 from memory.world.entities.editing import kind_of
@@ -18,7 +18,8 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.text import checked_name, fold
+from novaberg_admin.language.folding import fold
+from novaberg_admin.text import checked_name
 
 LONGEST_VALUE = 500
 Party = int | str

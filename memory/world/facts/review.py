@@ -19,7 +19,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 BY_CURATOR = "mensch"
 
@@ -93,7 +93,7 @@ def keep_fact(draft: Draft, fact_id: int) -> None:
 
 def statement(subject_id: int, relation: str, object_id: int | None, value: str | None) -> object:
     """Equal for facts that say the same."""
-    return subject_id, relation, object_id, theme_key(value or "")
+    return subject_id, relation, object_id, match_key(value or "")
 
 
 def _reviews(access: Access, rows: QuerySet[Fact]) -> list[Reviewed]:

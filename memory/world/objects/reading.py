@@ -8,7 +8,7 @@ from typing import Any
 from django.db.models import Count, F, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from memory.bundles import words
+from memory.query import search
 from memory.stores.declared import OBJECTS
 from memory.stores.models import Entity, Object, Property
 from memory.stores.refs import missing
@@ -36,7 +36,7 @@ class Described:
 
 
 def objects_named(access: Access, text: str) -> QuerySet[Object]:
-    named = (Q(name__iregex=word) for word in words.patterns(text))
+    named = (Q(name__iregex=word) for word in search.patterns(text))
     return Object.objects.of(access).filter(*named)
 
 

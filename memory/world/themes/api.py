@@ -4,15 +4,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.bundles.facets import facets
-from memory.bundles.filters import Filters
+from memory.query.facets import facets
+from memory.query.filters import Filters
 from memory.world.inputs import SearchPaging, by_position
 from memory.world.themes.clusters import clusters, keep_apart
 from memory.world.themes.inputs import ThemeMergeInput, ThemesInput
 from memory.world.themes.merging import merge_themes, remove_themes
-from novaberg_admin.text import fold
+from novaberg_admin.language.folding import fold
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
-from novaberg_admin.web.inputs import IdPaging, valid
+from novaberg_admin.web.inputs import OldIdPaging, valid
 
 
 class ThemeSerializer(serializers.Serializer[None]):
@@ -61,10 +61,10 @@ class Remove(PairAPI):
 
 
 class Clusters(PairAPI):
-    @extend_schema(parameters=[IdPaging], responses=list_of(ClusterSerializer))
+    @extend_schema(parameters=[OldIdPaging], responses=list_of(ClusterSerializer))
     def get(self, request: Request) -> Response:
         """Groups of near-duplicate themes, the most used first."""
-        page, cursor = by_position(clusters(self.access), valid(IdPaging, request.query_params))
+        page, cursor = by_position(clusters(self.access), valid(OldIdPaging, request.query_params))
         results = [{"themes": [{"name": name, "count": n} for name, n in group]} for group in page]
         return listed(request, results, cursor)
 

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.bundles.facets import facets
-from memory.bundles.filters import Filters
+from memory.query.facets import facets
+from memory.query.filters import Filters
 from memory.world.models import DistinctThemes
 from memory.world.tables import DISTINCT_THEMES
 from memory.world.themes import likeness
@@ -16,7 +16,7 @@ from novaberg_admin.cache import remember
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 Cluster = list[tuple[str, int]]
 """Themes with the number of their memories, the most used first."""
@@ -35,7 +35,7 @@ def clusters(access: Access) -> list[Cluster]:
 
 @action(gettext_noop("Kept themes apart"))
 def keep_apart(draft: Draft, themes: Collection[str]) -> None:
-    keys = sorted(set(map(theme_key, themes)))
+    keys = sorted(set(map(match_key, themes)))
     if len(keys) < 2:
         raise Invalid(_("Name at least two different themes."), field="themes")
     if not _KeptApart(draft.access).covers(keys):
@@ -50,4 +50,4 @@ class _KeptApart:
                 self.marks[key].add(mark.pk)
 
     def covers(self, themes: Collection[str]) -> bool:
-        return bool(set.intersection(*(self.marks[theme_key(theme)] for theme in themes)))
+        return bool(set.intersection(*(self.marks[match_key(theme)] for theme in themes)))

@@ -17,16 +17,16 @@ from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key
 from novaberg_admin.journal.values import Values
-from novaberg_admin.text import theme_key
+from novaberg_admin.language.folding import match_key
 
 
 @action(gettext_noop("Renamed or merged themes"))
 def merge_themes(draft: Draft, sources: Collection[str], target: str) -> str:
     """Gives the target as stored: in its commonest spelling, or as typed if it is a source."""
     keys, target = _keys(sources, "sources"), checked_theme(target, "target")
-    if theme_key(target) not in keys:
+    if match_key(target) not in keys:
         themes = vocabulary(draft.access)
-        if (known := themes.get(theme_key(target))) and known.uses:
+        if (known := themes.get(match_key(target))) and known.uses:
             target = themes.spelling(target)
     _replace(draft, keys, target)
     return target
@@ -38,7 +38,7 @@ def remove_themes(draft: Draft, themes: Collection[str]) -> None:
 
 
 def _keys(themes: Collection[str], field: str) -> set[str]:
-    if not (keys := set(map(theme_key, themes)) - {""}):
+    if not (keys := set(map(match_key, themes)) - {""}):
         raise Invalid(_("Name at least one theme."), field=field)
     return keys
 
@@ -47,9 +47,9 @@ def _replace(draft: Draft, keys: set[str], target: str | None) -> None:
     SHORT_TERM.catch_up(draft)
     stores = {c: c.model.objects.of(draft.access) for c in carriers() if c.accepts(Axis.THEME)}
     stored = {theme for rows in stores.values() for theme in _spellings(rows) if theme}
-    target_key = target and theme_key(target)
+    target_key = target and match_key(target)
     alike = {
-        theme: key for theme in stored if (key := theme_key(theme)) in keys or key == target_key
+        theme: key for theme in stored if (key := match_key(theme)) in keys or key == target_key
     }
     sources = [theme for theme, key in alike.items() if key in keys]
 

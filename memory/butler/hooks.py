@@ -1,0 +1,10 @@
+"""What this app adds to those below it."""
+
+from django.utils.translation import gettext_lazy as _
+
+import memory.butler.decisions
+from memory.butler.queue import loose_count
+from novaberg_admin.web import sections
+from novaberg_admin.web.sections import Group, Section
+
+sections.register(Section("butler", _("Butler"), Group.TIDY, 10, loose_count))

@@ -1,0 +1,1 @@
+"""Turns as they were spoken, and the memories that came of them."""

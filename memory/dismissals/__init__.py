@@ -1,0 +1,1 @@
+"""What a curator has looked at and wants left as it is."""

@@ -1,0 +1,1 @@
+"""What is derived from a memory's meaning: embeddings, neighbours and edges."""

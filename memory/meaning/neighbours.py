@@ -1,0 +1,76 @@
+"""The pair's long-term memories that are closest in meaning, and those that Novaberg associated."""
+
+import math
+import struct
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from memory.meaning import signatures
+from memory.query.memories import Memory
+from memory.stores import hashes
+from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.models import Edge
+from memory.stores.models.columns import DIMENSIONS
+from novaberg_admin.access.grants import Access
+
+_PACKED = struct.Struct(f"<{DIMENSIONS}f")
+
+
+class Neighbour(NamedTuple):
+    node_id: int
+    similarity: float
+
+
+class Association(NamedTuple):
+    node_id: int
+    weight: float
+    shared_entity_ids: list[int]
+    shared_themes: list[str]
+    days_apart: int | None
+
+
+def embedding(access: Access, memory: Memory) -> Sequence[float] | None:
+    vector: Sequence[float] | None = None
+    model = memory.carrier.model
+    if memory.carrier is SHORT_TERM:
+        packed = hashes.embedding(memory.key)
+        vector = _PACKED.unpack(packed) if packed and len(packed) == _PACKED.size else None
+    elif model.has("embedding"):
+        vector = (
+            model.objects.of(access)
+            .filter(pk=memory.id)
+            .values_list("embedding", flat=True)
+            .first()
+        )
+    return vector if vector and any(vector) and all(map(math.isfinite, vector)) else None
+
+
+def nearest(access: Access, memory: Memory, limit: int) -> list[Neighbour]:
+    if (vector := embedding(access, memory)) is None:
+        return []
+    # The memory itself may be among them. A short-term entry that is listed has no node yet.
+    itself = memory.id if memory.carrier is LONG_TERM else None
+    found = signatures.closest(access, vector, limit + 1)
+    others = [(pk, distance) for pk, distance in found if pk != itself and not math.isnan(distance)]
+    return [Neighbour(pk, 1 - distance) for pk, distance in others[:limit]]
+
+
+def associations(access: Access, memory: Memory, limit: int) -> list[Association]:
+    """The strongest, with the weight and the reasons that they had when the node was made."""
+    if memory.carrier is not LONG_TERM:
+        return []
+    edges = Edge.objects.of(access).filter(
+        Q(a_id=memory.id, b__active=True) | Q(b_id=memory.id, a__active=True),
+        Q(a_id=memory.id) | Q(b_id=memory.id),
+        b__user_id=access.user_id,
+        b__character_id=access.character_id,
+    )
+    strongest: dict[int, Association] = {}
+    # An association may be stored in both directions.
+    rows = edges.order_by("-weight").values_list("a", "b", *Association._fields[1:])
+    for a, b, *rest in rows[: 2 * limit]:
+        other = b if a == memory.id else a
+        strongest.setdefault(other, Association(other, *rest))
+    return list(strongest.values())[:limit]

@@ -1,0 +1,1 @@
+"""Reading memories of all stores: filters, selections, facets and word search."""

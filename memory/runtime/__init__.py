@@ -1,0 +1,1 @@
+"""What an operator starts: `serve`, `worker`, `doctor` and `indexes`."""

@@ -1,0 +1,1 @@
+"""Memories as rows, chips, links, JSON and CSV, for every feature that shows them."""

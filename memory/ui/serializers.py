@@ -1,0 +1,31 @@
+"""Memories in the API."""
+
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from memory.query.selection import Page
+from memory.stores import hashes
+from novaberg_admin.web.api import listed
+
+
+class MemorySerializer(serializers.Serializer[None]):
+    ref = serializers.CharField()
+    store = serializers.CharField()
+    text = serializers.CharField(help_text="It begins with the title, on a line of its own.")
+    title = serializers.CharField(allow_null=True)
+    written_at = serializers.DateTimeField()
+    entities = serializers.ListField(child=serializers.IntegerField())
+    timeline = serializers.IntegerField(allow_null=True)
+    themes = serializers.ListField(child=serializers.CharField())
+    active = serializers.BooleanField()
+    shared = serializers.BooleanField(help_text="It may stem from any of the user's characters.")
+    observer = serializers.CharField(allow_null=True)
+    emotion = serializers.CharField(allow_null=True)
+    arousal = serializers.FloatField(allow_null=True)
+    expires_at = serializers.DateTimeField(allow_null=True)
+
+
+def listed_memories(request: Request, page: Page) -> Response:
+    notice = {"notice": text} if (text := hashes.notice()) else {}
+    return listed(request, [memory.as_json() for memory in page.memories], page.cursor, **notice)

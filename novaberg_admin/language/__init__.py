@@ -1,0 +1,1 @@
+"""German and English words: folding, tokens, lemmas and word lists."""

@@ -1,0 +1,1 @@
+"""Reading dates: typed into a field, or said in a sentence."""

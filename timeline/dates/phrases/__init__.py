@@ -1,0 +1,53 @@
+"""Finds the time phrases of a German or English text, and resolves them against its writing.
+
+`lexicon` turns words into symbols, the grammars match pieces in them, `combine` joins the pieces,
+and `resolve` lets the tense pick an occurrence.
+"""
+
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
+
+from novaberg_admin.errors import Invalid
+from timeline.dates.phrases import clock, dates, distances, feasts, figures, idioms, relative
+from timeline.dates.phrases.combine import combined
+from timeline.dates.phrases.pieces import Piece, pieces_of
+from timeline.dates.phrases.reading import Reading
+from timeline.dates.phrases.resolve import resolved
+from timeline.periods import Period, local
+
+# Of two matches of the same length, the earlier grammar's wins.
+GRAMMARS = [part.grammar for part in (idioms, feasts, clock, figures, dates, relative, distances)]
+
+
+class Phrase(NamedTuple):
+    period: Period
+    spans: tuple[tuple[int, int], ...]  # the words that say so, as offsets into the text
+    sure: bool
+
+
+def find_phrases(text: str, written_at: datetime) -> list[Phrase]:
+    """Each time that the text may mean, best first. One is sure only if it has no rival."""
+    reading = Reading(text, local(written_at))
+    ranked = []
+    for piece in combined(reading, pieces_of(reading, GRAMMARS)):
+        with suppress(Invalid, ValueError, OverflowError):  # beyond the calendar
+            periods, doubtful = resolved(reading, piece)
+            ranked += [
+                ((rank, doubtful), Phrase(period, _spans(reading, piece), not doubtful))
+                for rank, period in enumerate(periods)
+            ]
+    best: dict[Period, Phrase] = {}
+    for _, phrase in sorted(ranked, key=lambda item: item[0]):
+        best.setdefault(phrase.period, phrase)
+    return [phrase._replace(sure=phrase.sure and len(best) == 1) for phrase in best.values()]
+
+
+def _spans(reading: Reading, piece: Piece) -> tuple[tuple[int, int], ...]:
+    spans: list[tuple[int, int]] = []
+    previous = -9
+    for first, last in piece.parts:
+        start = spans.pop()[0] if first - previous <= 3 else reading[first].start
+        spans.append((start, reading[last].end))
+        previous = last
+    return tuple(spans)
