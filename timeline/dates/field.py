@@ -9,6 +9,7 @@ from calendar import isleap
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta, tzinfo
+from enum import Enum, auto
 
 from django.utils.translation import gettext
 
@@ -82,6 +83,56 @@ class _Point:
         return cls(precision, day.year, day.month, day.day)
 
 
+class Direction(Enum):
+    """Which occurrence comes first where a text leaves that open, as "17.12." does."""
+
+    AHEAD = auto()
+    BACK = auto()
+    NEAREST = auto()
+    THIS_YEAR = auto()
+
+
+@dataclass(frozen=True)
+class TypedDate:
+    periods: tuple[Period, ...]  # what the text may mean, best first
+    has_day: bool  # false for "15:00"
+    has_time: bool  # false for "11.2."
+
+    @property
+    def period(self) -> Period:
+        return self.periods[0]
+
+
+def read_date(
+    text: str, reference: datetime, direction: Direction = Direction.AHEAD, field: str = "start"
+) -> TypedDate:
+    """Reads a field. Words such as "gestern" count from `reference`."""
+    ahead = read_period(text, reference, field, direction is Direction.THIS_YEAR)
+    first, _ = _span(text, local(reference).date())
+    periods = [ahead]
+    if first.month and first.year is None and ahead.start > reference:
+        periods.append(ahead.in_year(ahead.start.year - 1))
+    if direction is Direction.BACK:
+        periods.reverse()
+    elif direction is Direction.NEAREST:
+        periods.sort(key=lambda period: abs(period.start - reference))
+    return TypedDate(tuple(periods), first.month is not None, first.clock is not None)
+
+
+def read_change(
+    text: str, before: Period, now: datetime, direction: Direction = Direction.AHEAD
+) -> Period:
+    """A new start for `before`: a time alone keeps its day, and a day alone keeps its time."""
+    typed = read_date(text, now, direction)
+    period = typed.period
+    if not typed.has_day and not before.coarse:
+        return read_date(text, before.start).period
+    if before.timed and period.precision is Precision.DAY and not period.end:
+        start = datetime.combine(period.first_day, before.start.time())
+        return Period.checked(start, before.precision)
+    return period
+
+
 def read_period(text: str, now: datetime, field: str = "start", yearly: bool = False) -> Period:
     """A date, time or span, with the precision that the text has.
 
@@ -122,6 +173,9 @@ def read_end(text: str, period: Period, now: datetime, field: str = "end") -> Pe
 def _between(start: date, precision: Precision, last: _Point) -> Period:
     first = Period.checked(start, precision)
     end = _resolve(last, first.first_day)
+    if last.month is None and isinstance(end, datetime):
+        if end < first.start.replace(tzinfo=None):
+            end += DAY
     if last.precision in MONTH_STEPS:
         end = Period.checked(end, last.precision).last_day
     finer = min(precision, last.precision, key=list(Precision).index)
