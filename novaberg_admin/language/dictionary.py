@@ -1,4 +1,4 @@
-"""Whether a word is an everyday one, by simplemma's dictionaries.
+"""A word's base forms, and whether it is an everyday one, by simplemma's dictionaries.
 
 They know names too, so being listed proves nothing. But a name takes no ending except -s, and has
 no twin in lower case.
@@ -9,8 +9,11 @@ from functools import cache, lru_cache
 from threading import Lock
 from time import sleep
 
-GERMAN_ENDINGS = ("n", "en", "e", "er", "es")
+from novaberg_admin.language import endings
+from novaberg_admin.language.folding import fold
 
+_NEVER_ON_A_NAME = (*endings.PLURAL, "es")
+_RESPELLINGS = {"ae": "ä", "oe": "ö", "ue": "ü", "ss": "ß"}
 
 _loading = Lock()
 
@@ -34,13 +37,25 @@ def _loaded(language: str) -> Mapping[str, str]:
     return StreamDictionaryFactory().get_dictionary(language)
 
 
+@lru_cache(maxsize=20_000)
+def lemmas(key: str, english: bool = False) -> frozenset[str]:
+    """The folded base forms of a folded word: "gehen" for "ging". None for an unknown word."""
+    known, spellings = _lemmas("en" if english else "de"), {key}
+    for plain, letter in _RESPELLINGS.items():
+        spellings |= {
+            spelling.replace(plain, letter, count) for spelling in spellings for count in (1, -1)
+        }
+    forms = spellings | {spelling.capitalize() for spelling in spellings}
+    return frozenset(fold(lemma) for form in forms if (lemma := known.get(form)))
+
+
 @lru_cache(maxsize=4096)
 def is_everyday(word: str, english: bool) -> bool:
     if english:
         return f"{word.lower()}s" in _lemmas("en") and has_lower_twin(word, english)
-    lemmas, noun = _lemmas("de"), word.capitalize()
+    known, noun = _lemmas("de"), word.capitalize()
     return has_lower_twin(word, english) or any(
-        lemmas.get(noun + ending) == noun for ending in GERMAN_ENDINGS
+        known.get(noun + ending) == noun for ending in _NEVER_ON_A_NAME
     )
 
 
