@@ -109,7 +109,6 @@ FACTS = register(
         label=_("Fact"),
         model=models.Fact,
         entities=("subject_id", "object_id"),
-        follows_moves=False,
         # Undoing a fact retires it with its magnets, which it can't do without.
         pinning=Q(active=True),
         writes=frozenset({Axis.TIME, RETIRE}),

@@ -1,6 +1,5 @@
 """One action per write: its rules, its writes and its journal entry share one transaction."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Concatenate, Generic, ParamSpec, TypeVar
@@ -14,33 +13,16 @@ from novaberg_admin.database import fetch, patiently
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal import redis_commit
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.outcome import Done as Done
+from novaberg_admin.journal.outcome import name_left_out
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import mirrors
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
-Returned = TypeVar("Returned", covariant=True)
 
 followers: list[Callable[[Draft], None]] = []
 """Each sees every finished draft within its transaction, to note what must be derived anew."""
-
-
-@dataclass(frozen=True)
-class Done(Generic[Returned]):
-    change: Change | None
-    """None if nothing had to change, and after a preview."""
-    value: Returned
-    rows: list[tuple[str, str]]
-
-    @property
-    def counts(self) -> Counter[str]:
-        """Rows touched, by table."""
-        return Counter(table for table, _row in self.rows)
-
-    @property
-    def change_id(self) -> int | None:
-        return self.change.pk if self.change else None
 
 
 @dataclass(frozen=True)
@@ -69,13 +51,16 @@ class Action(Generic[Arguments, Result]):
                 redis_commit.take_turn(access.user_id)
                 _lock_tables()
                 value = work(draft)
+                for table in tables.values():
+                    table.check(draft)
+                left_out = name_left_out(draft)
                 for follow in followers:
                     follow(draft)
                 change = draft.save() if keep and draft.items else None
                 if change:
                     redis_commit.publish(draft)
                 transaction.set_rollback(not change)
-            return Done(change, value, draft.rows())
+            return Done(change, value, draft.rows(), left_out)
 
         try:
             return patiently(attempt)

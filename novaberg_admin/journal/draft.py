@@ -1,7 +1,7 @@
 """A change in the making. Whatever is written through it is checked against grants and recorded."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, NamedTuple
@@ -10,13 +10,14 @@ from django.utils.translation import gettext as _
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import insert_rows
-from novaberg_admin.errors import Conflict, Missing
+from novaberg_admin.errors import Conflict, Invalid, Missing
 from novaberg_admin.journal.models import SHARED, Change, Item
 from novaberg_admin.journal.tables import Edits, Key, Table
 from novaberg_admin.journal.values import Values, plain
 from novaberg_admin.mirror import Mirror
 
 INSERT_BATCH = 2000
+MOST_ROWS = 10_000
 
 
 class Origin(NamedTuple):
@@ -34,7 +35,28 @@ class Draft:
     items: list[Values] = field(default_factory=list)
     seen_outside: dict[Key, str | None] = field(default_factory=dict)
     """What an outside table read, for its compare-and-set."""
+    left_out: dict[Table, dict[Key, str]] = field(default_factory=dict)
+    allow_conflict: bool = False
+    """Whether the curator has accepted overlapping appointments."""
+    limit: int | None = MOST_ROWS
+    """How many rows of one table it may lock."""
+    _edits: dict[Table, dict[Key, tuple[Values, Values]]] = field(default_factory=dict)
     _steps: "count[int]" = field(default_factory=count)
+
+    def require_room(self, rows: int) -> None:
+        """Call this before the first write if a query finds the rows, in several tables."""
+        if self.limit is not None and rows > self.limit:
+            message = _("One change can take up to %(most)d memories, and this one has more.")
+            raise Invalid(message % {"most": self.limit})
+
+    def leave_out(self, table: Table, keys: Iterable[Key], reason: str) -> None:
+        """Tell the curator that these rows stay as they are. The reason is a whole sentence."""
+        for key in keys:
+            self.left_out.setdefault(table, {})[key] = reason
+
+    def edits_of(self, table: Table) -> Edits:
+        """Each row's values before the change and now. A new row went from inactive to active."""
+        return self._edits.get(table, {})
 
     def edit(
         self,
@@ -50,6 +72,8 @@ class Draft:
         """Lock the rows, and write what `revise(key, current)` makes differ in the fields."""
         if not keys:
             return
+        written = self.edits_of(table)
+        self.require_room(len(written) + sum(key not in written for key in keys))
         rows = table.lock(self, keys, fields)
         if not (across_pairs or reversing):
             rows = {key: row for key, row in rows.items() if self._is_in_pair(table, row[0])}
@@ -133,6 +157,10 @@ class Draft:
     def _record(
         self, table: Table, edits: Edits, characters: Mapping[Key, str], created: bool = False
     ) -> None:
+        net = self._edits.setdefault(table, {})
+        for key, (before, after) in edits.items():
+            first, last = net.get(key, ({}, {}))
+            net[key] = (before | first, last | after)
         step = next(self._steps)
         self.items += [
             {

@@ -16,8 +16,7 @@ from novaberg_admin.database import Overtaken, lock, patiently
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import PendingWrite
-from novaberg_admin.journal.tables import Key, OutsideTable, tables
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import OutsideTable, tables
 
 
 def take_turn(user_id: str) -> None:
@@ -26,7 +25,9 @@ def take_turn(user_id: str) -> None:
 
 
 def publish(draft: Draft) -> None:
-    for table, edits in _net_edits(draft).items():
+    for table in tables.values():
+        if not isinstance(table, OutsideTable) or not (edits := draft.edits_of(table)):
+            continue
         pending = PendingWrite.objects.using("aside").create(
             user_id=draft.access.user_id, table=table.name, edits=edits
         )
@@ -70,13 +71,3 @@ def recover() -> None:
 
     for user_id in set(PendingWrite.objects.values_list("user_id", flat=True)):
         patiently(partial(attempt, user_id))
-
-
-def _net_edits(draft: Draft) -> dict[OutsideTable, dict[Key, tuple[Values, Values]]]:
-    edits: dict[OutsideTable, dict[Key, tuple[Values, Values]]] = {}
-    for item in draft.items:
-        if isinstance(table := tables[item["table"]], OutsideTable):
-            rows = edits.setdefault(table, {})
-            before, after = rows.get(item["row"], ({}, {}))
-            rows[item["row"]] = (item["before"] | before, after | item["after"])
-    return edits

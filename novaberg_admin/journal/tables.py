@@ -51,6 +51,10 @@ class Table:
     def key(self, row: str) -> Key:
         return self.model._meta.pk.to_python(row)
 
+    def ref(self, key: Key) -> str:
+        """As the API names the row. A short-term key ends in its entry's number."""
+        return f"{self.name}:{str(key).rpartition(':')[2]}"
+
     def can_edit(self, access: Access) -> bool:
         """Whether the account may change this table's rows. Shared ones take a `*` grant."""
         return access.can_write if self.model.character_path() else access.can_write_shared
@@ -89,6 +93,12 @@ class Table:
     def in_use(self, user_id: str, keys: Collection[Key]) -> set[Key]:
         """Which of the rows something refers to. Undoing their creation leaves those."""
         return set()
+
+    def check(self, draft: "Draft") -> None:
+        """Refuse a change that breaks this table's rules, be it an action, an undo or a redo.
+
+        It runs when all is written, for every change: start from `draft.edits_of(table)`.
+        """
 
     def check_reversal(self, draft: "Draft", since: datetime) -> None:
         """Refuse an undo or redo whose links to this table's rows have gone stale since then."""

@@ -26,19 +26,21 @@ class _Edit(NamedTuple):
 
 
 @action("")
-def undo(draft: Draft, change_id: int) -> None:
+def undo(draft: Draft, change_id: int, allow_conflict: bool = False) -> None:
     """Take a change back. Undoing an undo is a redo."""
     entry = one_entry(draft.access, change_id)
     if entry.undone:
         raise Conflict(_("This change has already been undone."))
+    draft.allow_conflict = allow_conflict
     _revert(draft, entry.latest)
 
 
 @action("")
-def redo(draft: Draft, change_id: int) -> None:
+def redo(draft: Draft, change_id: int, allow_conflict: bool = False) -> None:
     entry = one_entry(draft.access, change_id)
     if not entry.undone:
         raise Conflict(_("This change is in effect, so there is nothing to redo."))
+    draft.allow_conflict = allow_conflict
     _revert(draft, entry.latest)
 
 
@@ -46,6 +48,7 @@ def _revert(draft: Draft, change: Change) -> None:
     for character in change.characters:
         draft.access.require_write_to(character)
     draft.action, draft.reverts = change.action, change
+    draft.limit = None
     edits = [_Edit(*row) for row in change.items.values_list(*_Edit._fields)]
     edits += _inherited(draft, edits)
     later = _later_edits(change, edits)
@@ -57,6 +60,9 @@ def _revert(draft: Draft, change: Change) -> None:
         if created and not change.is_undo:
             used = table.in_use(draft.access.user_id, rows.keys())
             unused = [k for k, e in rows.items() if k not in used and (name, e.row) not in later]
+            draft.leave_out(
+                table, rows.keys() - set(unused), _("It has been used or changed since.")
+            )
             draft.set_active(table, unused, False, reversing=origin)
         else:
             _put_back(draft, table, rows, later, origin)
