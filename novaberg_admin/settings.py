@@ -30,6 +30,7 @@ FEATURES = [
     "memory.meaning",
     "memory.ui",
     "memory.bundles",
+    "memory.entities",
     "memory.binding",
     "memory.changes",
     "memory.emotion",

@@ -9,8 +9,8 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.entities import bindable_entities, entity_named
 from memory.binding.permits import require
+from memory.entities.naming import bindable_entities, entity_named
 from memory.query.memories import Memory
 from memory.stores.declared import SHORT_TERM
 from memory.stores.models import Object

@@ -9,7 +9,8 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from memory.stores.declared import ENTITIES, FACTS, NOTES
+from memory.entities.tables import ENTITIES
+from memory.stores.declared import FACTS, NOTES
 from memory.stores.models import Note
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember

@@ -8,10 +8,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework import serializers
 
+from memory.entities.tables import ENTITIES
 from memory.reminders.actions import FIELD, finish, schedule, snooze
 from memory.reminders.listing import Group, Reminder, grouped
 from memory.reminders.upcoming import HORIZON, upcoming
-from memory.stores.declared import ENTITIES, NOTES
+from memory.stores.declared import NOTES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web.inputs import OldInput, valid, without_blanks

@@ -1,6 +1,5 @@
 from django.urls import include, path
 
 urlpatterns = [
-    path(f"{part}/", include(f"memory.world.{part}.api"))
-    for part in ("entities", "themes", "facts", "objects")
+    path(f"{part}/", include(f"memory.world.{part}.api")) for part in ("themes", "facts", "objects")
 ]

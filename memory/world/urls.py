@@ -2,5 +2,5 @@ from django.urls import include, path
 
 urlpatterns = [
     path(f"{part}/", include(f"memory.world.{part}.views"))
-    for part in ("entities", "themes", "facts", "objects")
+    for part in ("themes", "facts", "objects")
 ]

@@ -4,9 +4,9 @@ import pytest
 
 from memory.binding.magnets import Binding, bind
 from memory.binding.retiring import restore, retire
+from memory.entities.merging import merge_entities
 from memory.stores.models import Node, TurnLink
 from memory.stores.sync import sync
-from memory.world.entities.merging import merge_entities
 from novaberg_admin.journal.undo import undo
 from tests import novaberg
 from tests.health.checking import counts, findings, repair

@@ -1,4 +1,4 @@
-from memory.world.entities.merging import merge_entities
+from memory.entities.merging import merge_entities
 from tests import novaberg
 from tests.health.checking import counts, findings, refs, repair, undo
 from tests.novaberg import fresh

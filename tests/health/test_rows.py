@@ -2,9 +2,9 @@ from datetime import timedelta
 
 from django.utils.timezone import now
 
+from memory.entities.duplicates import mark_distinct
+from memory.entities.merging import merge_entities
 from memory.stores.sync import sync
-from memory.world.entities.duplicates import mark_distinct
-from memory.world.entities.merging import merge_entities
 from tests import novaberg
 from tests.health.checking import counts, findings, refs, repair, undo
 from tests.novaberg import fresh

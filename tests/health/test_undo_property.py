@@ -8,13 +8,14 @@ from hypothesis import strategies as st
 
 from memory.binding.magnets import Binding, Keep, bind
 from memory.binding.retiring import restore, retire
+from memory.entities.editing import retire_entities
+from memory.entities.merging import merge_entities
+from memory.entities.tables import ENTITIES
 from memory.health.actions import repair_of
 from memory.health.checks import CHECKS
 from memory.health.report import open_findings
-from memory.stores.declared import ENTITIES, SHORT_TERM
+from memory.stores.declared import SHORT_TERM
 from memory.stores.sync import sync
-from memory.world.entities.editing import retire_entities
-from memory.world.entities.merging import merge_entities
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
 from novaberg_admin.errors import Conflict, Invalid

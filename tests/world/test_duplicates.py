@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.world import spelling
-from memory.world.entities.duplicates import duplicates, mark_distinct
-from memory.world.entities.likeness import alike
-from memory.world.entities.merging import merge_entities
+from memory.entities import spelling
+from memory.entities.duplicates import duplicates, mark_distinct
+from memory.entities.likeness import alike
+from memory.entities.merging import merge_entities
 from novaberg_admin.journal.undo import undo
 from tests import novaberg as nb
 

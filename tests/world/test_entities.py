@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from memory.entities.graph import MOST_PER_SIDE
 from memory.stores.models import Entity
-from memory.world.entities.graph import MOST_PER_SIDE
 from novaberg_admin.database import fetch
 from novaberg_admin.models import Change
 from tests import novaberg as nb

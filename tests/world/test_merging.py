@@ -1,8 +1,8 @@
 import pytest
 
+from memory.entities.editing import add_alias, other_names
+from memory.entities.merging import merge_entities, preview_merge
 from memory.stores.models import Alias, Entity, Fact
-from memory.world.entities.editing import add_alias, other_names
-from memory.world.entities.merging import merge_entities, preview_merge
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Forbidden, Invalid, Missing, Unavailable
 from novaberg_admin.journal.models import Change

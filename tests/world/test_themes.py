@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.world.magnets import replaced
+from memory.entities.magnets import replaced
 from memory.world.themes.likeness import clusters
 from tests import novaberg as nb
 from tests.people import signed_in

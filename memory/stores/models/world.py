@@ -1,3 +1,5 @@
+from typing import ClassVar, Self
+
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
 from django.db import models
@@ -7,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from memory.stores.models import columns
 from memory.stores.models.columns import ACTIVE, ANCHOR_KEY, HAS_FOLLOW_UP
+from memory.stores.models.visibility import WorldManager
 from novaberg_admin.mirror import Mirror, optional
 from novaberg_admin.scope import Scoped
 
@@ -38,6 +41,7 @@ class Entity(Mirror):
     last_touched = columns.stamp("last_touched")
     follow_up_at = columns.follow_up()
 
+    objects: ClassVar[WorldManager[Self]] = WorldManager("id")
     is_world = True
     heavy_fields = ("embedding", "search_text")
 
@@ -118,6 +122,7 @@ class Alias(Scoped):
     """The entity that had this name, if a merge made it an alias."""
     active = models.BooleanField(default=True)
 
+    objects: ClassVar[WorldManager[Self]] = WorldManager("entity_id")
     is_world = True
 
     class Meta:

@@ -6,9 +6,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory.entities.relations import RELATIONS, Relation
 from memory.world.facts import review
 from memory.world.facts.making import Party, Statement, make_fact
-from memory.world.facts.relations import RELATIONS, Relation
 from memory.world.inputs import DryRun
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
 from novaberg_admin.web.inputs import Choice, Id, OldIdPaging, valid

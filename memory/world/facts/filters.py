@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from memory.entities.spelling import word_set, words
 from memory.stores.models import Entity
-from memory.world.spelling import word_set, words
 
 REFERENCE, SUBSTANCE, CONSISTENCY = "reference", "substance", "consistency"
 

@@ -6,13 +6,13 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.entities import LONGEST_NAME, create_entity, only_namesake
+from memory.entities.editing import kind_of
+from memory.entities.naming import LONGEST_NAME, create_entity, only_namesake
+from memory.entities.relations import RELATIONS, Relation, is_single_valued
 from memory.query import lookup
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, EntityType, Fact
-from memory.world.entities.editing import kind_of
 from memory.world.facts.filters import REFERENCE, Flag, flags
-from memory.world.facts.relations import RELATIONS, Relation, is_single_valued
 from memory.world.facts.review import BY_CURATOR, keep_fact, statement
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid

@@ -14,15 +14,15 @@ from rest_framework import serializers
 
 from memory.binding.inputs import MagnetsInput
 from memory.binding.retiring import restore, retire
+from memory.entities.dialogs import finish, is_confirmed, page_of
+from memory.entities.relations import RELATIONS
 from memory.query import lookup
 from memory.query.memories import Memory
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity
 from memory.ui.rows import Chips
-from memory.world.dialogs import finish, is_confirmed, page_of
 from memory.world.facts import review
 from memory.world.facts.making import Party, Statement, make_fact, propose
-from memory.world.facts.relations import RELATIONS
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid, Refusal
 from novaberg_admin.web.inputs import Id, OldInput, valid, without_blanks

@@ -6,9 +6,9 @@ from django.urls import path
 from django.utils.timezone import localdate
 from django.views.decorators.http import require_safe
 
+from memory.entities.dialogs import page_of
 from memory.stores.declared import OBJECTS, PROPERTIES
 from memory.ui.rows import Chips
-from memory.world.dialogs import page_of
 from memory.world.inputs import Search
 from memory.world.objects.reading import Described, Value, described, objects_named, one_object
 from novaberg_admin.access.grants import Access

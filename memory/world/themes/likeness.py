@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from memory.world.spelling import typos, without_umlauts, word_set, words
+from memory.entities.spelling import typos, without_umlauts, word_set, words
 
 SHORTEST_BASE = 3
 TYPOS_ARE_RARER_BY = 3

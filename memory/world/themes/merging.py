@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.binding.magnets import checked_theme
+from memory.entities.magnets import replaced
 from memory.stores.declared import SHORT_TERM
 from memory.stores.vocabulary import vocabulary
-from memory.world.magnets import replaced
 from novaberg_admin.carriers import Axis, carriers
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action

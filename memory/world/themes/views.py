@@ -4,9 +4,9 @@ from django.urls import path
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework import serializers
 
+from memory.entities.dialogs import ask, dismiss, finish, is_confirmed, page_of
 from memory.stores.vocabulary import vocabulary
 from memory.ui.rows import Chips
-from memory.world.dialogs import ask, dismiss, finish, is_confirmed, page_of
 from memory.world.inputs import themes
 from memory.world.themes.clusters import clusters, keep_apart
 from memory.world.themes.inputs import ThemesInput

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
+from memory.entities.magnets import replaced
 from memory.stores.declared import OBJECTS, SHORT_TERM
-from memory.world.magnets import replaced
 from novaberg_admin.carriers import carriers
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key

@@ -8,16 +8,17 @@ from typing import Any
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.stores.declared import ALIASES, ENTITIES, FACTS
-from memory.stores.models import Alias, Entity, EntityType, Fact
-from memory.world.entities.editing import (
+from memory.entities.editing import (
     aliases_of,
     require_shared,
     spare_the_user,
     stored_entities,
 )
-from memory.world.entities.links import repoint
-from memory.world.facts.relations import is_single_valued
+from memory.entities.links import repoint
+from memory.entities.relations import is_single_valued
+from memory.entities.tables import ALIASES, ENTITIES
+from memory.stores.declared import FACTS
+from memory.stores.models import Alias, Entity, EntityType, Fact
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import Done, action

@@ -7,20 +7,19 @@ from typing import Any, NamedTuple
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.urls import path
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from memory.binding.entities import create_entity
+from memory.entities import editing, inputs
+from memory.entities.dialogs import ask, dismiss, finish, is_confirmed, page_of
+from memory.entities.duplicates import duplicates, mark_distinct
+from memory.entities.graph import graph
+from memory.entities.merging import merge_entities, preview_merge
+from memory.entities.naming import create_entity
 from memory.query.filters import Filters
 from memory.query.selection import Selection
 from memory.stores.models import Alias, Entity, EntityType, Fact
 from memory.ui.rows import Chips
-from memory.world.dialogs import ask, dismiss, finish, is_confirmed, page_of
-from memory.world.entities import editing, inputs
-from memory.world.entities.duplicates import duplicates, mark_distinct
-from memory.world.entities.graph import graph
-from memory.world.entities.merging import merge_entities, preview_merge
 from memory.world.inputs import ids
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch
@@ -197,18 +196,3 @@ def _memory_counts(access: Access, entity_ids: Collection[int]) -> Counter[int]:
 
 def _standing(card: Card) -> tuple[bool, int]:
     return card.entity.type == Entity.HUMAN, card.memories
-
-
-urlpatterns = [
-    path("new/", new, name="entity-new"),
-    path("merge/", merge, name="entities-merge"),
-    path("type/", retype, name="entities-type"),
-    path("retire/", retire, name="entities-retire"),
-    path("distinct/", distinct, name="entities-distinct"),
-    path("duplicates/", duplicate_list, name="duplicates"),
-    path("retired/", retired_list, name="entities-retired"),
-    path("<int:id>/edit/", edit, name="entity-edit"),
-    path("<int:id>/names/", names, name="entity-names"),
-    path("<int:id>/graph/", graph_panel, name="entity-graph"),
-    path("<int:id>/restore/", restore, name="entity-restore"),
-]

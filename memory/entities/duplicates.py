@@ -8,11 +8,11 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from memory.entities.editing import kind_of, require_shared, stored_entities
+from memory.entities.likeness import Name, Reason, alike
+from memory.entities.spelling import words
 from memory.stores.models import Alias, Entity, EntityType
-from memory.world.entities.editing import kind_of, require_shared, stored_entities
-from memory.world.entities.likeness import Name, Reason, alike
 from memory.world.models import DistinctEntities
-from memory.world.spelling import words
 from memory.world.tables import DISTINCT_ENTITIES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
@@ -41,7 +41,10 @@ class _Known(NamedTuple):
 
 def duplicates(access: Access) -> list[Duplicate]:
     """The surest first, without the pairs that are marked as distinct."""
-    return remember(access.user_id, "duplicates", lambda: _find(access))
+    # Who sees which entity is never remembered, so it is a part of the key.
+    seen = Entity.objects.of(access).values_list("pk", flat=True)
+    key = ("duplicates", None if access.sees_shared else frozenset(seen))
+    return remember(access.user_id, key, lambda: _find(access))
 
 
 def _find(access: Access) -> list[Duplicate]:

@@ -6,10 +6,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.entities import LONGEST_NAME, checked_summary, checked_type, free_name
-from memory.stores.declared import ALIASES, ENTITIES, FACTS
+from memory.entities.links import repoint
+from memory.entities.naming import LONGEST_NAME, checked_summary, checked_type, free_name
+from memory.entities.tables import ALIASES, ENTITIES
+from memory.stores.declared import FACTS
 from memory.stores.models import Alias, Entity, EntityType, Fact
-from memory.world.entities.links import repoint
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid, Missing
 from novaberg_admin.journal.actions import action

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet, Value
+from django.db.models import Q, QuerySet, Value
 from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.stores.declared import ENTITIES
+from memory.entities.tables import ENTITIES
 from memory.stores.models import Entity, EntityType
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
@@ -38,25 +38,34 @@ def entity_named(draft: Draft, name: str) -> int:
 
 
 def only_namesake(access: Access, name: str, field: str) -> Entity | None:
-    found = list(namesakes(access, name)[:2])
+    """A name typed in full also finds an entity that the account doesn't see."""
+    found = list(Entity.objects.of(access).filter(_called(name))[:2])
     if len(found) > 1:
         message = _("Several entities are called “%(name)s”. Choose one of them.") % {"name": name}
         raise Conflict(message, field=field)
-    return found[0] if found else None
+    return found[0] if found else namesakes(access.user_id, name).first()
 
 
-def namesakes(access: Access, name: str) -> QuerySet[Entity]:
-    """The entities that Novaberg finds under this name."""
-    return Entity.objects.of(access).filter(Exact(Lower("name"), Lower(Value(name))), active=True)
+def namesakes(user_id: str, name: str) -> QuerySet[Entity]:
+    """The entities that Novaberg finds under this name, whoever may see them."""
+    return Entity.objects.of_user(user_id).filter(_called(name)).order_by("pk")
+
+
+def _called(name: str) -> Q:
+    return Q(Exact(Lower("name"), Lower(Value(name))), active=True)
 
 
 def free_name(access: Access, name: str, bearer: Entity | None = None) -> str:
     """The name as it should be stored, unless an entity other than its bearer has it."""
     name = checked_name(name, "name", LONGEST_NAME)
-    if namesake := namesakes(access, name).exclude(pk__in=[bearer.pk] if bearer else []).first():
+    others = namesakes(access.user_id, name).exclude(pk__in=[bearer.pk] if bearer else [])
+    if not others.exists():
+        return name
+    if seen := Entity.objects.of(access).filter(pk__in=others).first():
         message = _("“%(name)s” exists already, and with two of a name Novaberg binds neither.")
-        raise Conflict(message % {"name": namesake.name}, field="name", existing=namesake.pk)
-    return name
+        raise Conflict(message % {"name": seen.name}, field="name", existing=seen.pk)
+    message = _("“%(name)s” exists already. To use it, type the name in full on a memory.")
+    raise Conflict(message % {"name": name}, field="name")
 
 
 def checked_summary(summary: str) -> str | None:

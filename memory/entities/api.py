@@ -8,13 +8,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.binding.entities import create_entity
-from memory.query.finding import entities_named
+from memory.entities import editing, inputs
+from memory.entities.duplicates import duplicates, mark_distinct
+from memory.entities.finding import entities_named
+from memory.entities.likeness import Reason
+from memory.entities.merging import merge_entities, preview_merge
+from memory.entities.naming import create_entity
 from memory.stores.models import Entity
-from memory.world.entities import editing, inputs
-from memory.world.entities.duplicates import duplicates, mark_distinct
-from memory.world.entities.likeness import Reason
-from memory.world.entities.merging import merge_entities, preview_merge
 from memory.world.inputs import DryRun, SearchPaging, by_id, by_position, ids
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, list_of, listed, written
@@ -183,12 +183,12 @@ def _as_json(access: Access, entities: Sequence[Entity]) -> list[dict[str, Any]]
 
 
 urlpatterns = [
-    path("", Entities.as_view(), name="api-entities"),
-    path("types/", Types.as_view(), name="api-entity-types"),
-    path("retirements/", Retirements.as_view(), name="api-entity-retirements"),
-    path("duplicates/", Duplicates.as_view(), name="api-duplicates"),
-    path("distinct/", Distinct.as_view(), name="api-entities-distinct"),
-    path("<int:id>/", OneEntity.as_view(), name="api-entity"),
-    path("<int:id>/aliases/", Aliases.as_view(), name="api-aliases"),
-    path("<int:id>/merge/", Merge.as_view(), name="api-entity-merge"),
+    path("entities/", Entities.as_view(), name="api-entities"),
+    path("entities/types/", Types.as_view(), name="api-entity-types"),
+    path("entities/retirements/", Retirements.as_view(), name="api-entity-retirements"),
+    path("entities/duplicates/", Duplicates.as_view(), name="api-duplicates"),
+    path("entities/distinct/", Distinct.as_view(), name="api-entities-distinct"),
+    path("entities/<int:id>/", OneEntity.as_view(), name="api-entity"),
+    path("entities/<int:id>/aliases/", Aliases.as_view(), name="api-aliases"),
+    path("entities/<int:id>/merge/", Merge.as_view(), name="api-entity-merge"),
 ]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterator
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from memory.world.spelling import typos, without_umlauts, word_set
+from memory.entities.spelling import typos, without_umlauts, word_set
 
 Name = tuple[str, ...]
 """As `spelling.words` gives it."""

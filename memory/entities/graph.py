@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
+from memory.entities.relations import relation_label
 from memory.query.facets import facets
 from memory.query.filters import Filters
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, Fact
 from memory.ui.links import bundle_url
-from memory.world.facts.relations import relation_label
 from novaberg_admin.access.grants import Access
 
 MOST_PER_SIDE = 8

@@ -1,0 +1,1 @@
+"""Who and what memories are about: finding, naming, editing and merging entities."""
