@@ -39,8 +39,6 @@ class Carrier(Table):
     entities: tuple[str, ...] = ("entity_ids",)
     """One array, or any number of single ids."""
     anchor: str | None = "anchor_id"
-    follows_moves: bool = True
-    """Whether its anchor means the row that the entry was last moved to."""
     lasting_key: str | None = None
     """A field that names the memory across stores."""
     is_active: Q | None = None
@@ -148,19 +146,19 @@ def last_ids() -> dict[str, int]:
     return {carrier.name: last for carrier, last in zip(stores, ids, strict=True)}
 
 
-def anchored(access: Access, entry_ids: Collection[int]) -> Counter[tuple[int, bool]]:
-    """Active memories by the timeline row that they point at, and whether they follow moves."""
+def anchored(access: Access, entry_ids: Collection[int]) -> Counter[int]:
+    """Active memories by the timeline row that they point at."""
 
     def count(carrier: Carrier, view: str) -> str | None:
         if not carrier.accepts(Axis.TIME):
             return None
-        return f"""SELECT anchor_id, {carrier.follows_moves}, count(*) FROM {view}
+        return f"""SELECT anchor_id, count(*) FROM {view}
             WHERE active AND anchor_id = ANY(%(ids)s::int[]) GROUP BY 1"""
 
-    counts: Counter[tuple[int, bool]] = Counter()
+    counts: Counter[int] = Counter()
     if entry_ids and (sql := union(access, count)):
-        for entry_id, follows, number in fetch(sql, {"ids": list(entry_ids)}):
-            counts[entry_id, follows] += number
+        for entry_id, number in fetch(sql, {"ids": list(entry_ids)}):
+            counts[entry_id] += number
     return counts
 
 

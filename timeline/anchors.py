@@ -17,30 +17,25 @@ from timeline.moves import moves, pointers
 from timeline.periods import Period, day_start
 from timeline.types import ANCHOR
 
-Pointer = tuple[int, bool]
-"""A memory's `anchor_id`, and whether its store follows moves."""
 
-
-def resolve(access: Access, wanted: Collection[Pointer]) -> dict[Pointer, Entry]:
-    """The entries meant. One that is missing, or belongs to another pair, is left out."""
-    if not wanted:
+def resolve(access: Access, anchor_ids: Collection[int | None]) -> dict[int, Entry]:
+    """The entries meant, after any moves. One that is missing, or another pair's, is left out."""
+    if not (wanted := {anchor_id for anchor_id in anchor_ids if anchor_id}):
         return {}
     shown = ("start", "end", "precision", "type", "title", "active")
-    entries = Entry.objects.by_id(access, {entry_id for entry_id, _follows in wanted}, *shown)
+    entries = Entry.objects.by_id(access, wanted, *shown)
     moved = {} if all(entry.active for entry in entries.values()) else moves(access)
-    later = {moved[old] for old in entries if old in moved} - entries.keys()
-    entries |= Entry.objects.by_id(access, later, *shown)
-    meant = {(old, follows): moved.get(old, old) if follows else old for old, follows in wanted}
-    return {pointer: entries[new] for pointer, new in meant.items() if new in entries}
+    meant = {old: moved.get(old, old) for old in wanted}
+    entries |= Entry.objects.by_id(access, set(meant.values()) - entries.keys(), *shown)
+    return {old: entries[new] for old, new in meant.items() if new in entries}
 
 
 def memory_counts(access: Access, entry_ids: Collection[int]) -> Counter[int]:
     """How many active memories hang on each entry, or on a row that it was moved from."""
     moved = moves(access)
     counts: Counter[int] = Counter()
-    rows = {*pointers(moved, entry_ids).following, *entry_ids}
-    for (old, follows), number in anchored(access, rows).items():
-        counts[moved.get(old, old) if follows else old] += number
+    for old, number in anchored(access, pointers(moved, entry_ids)).items():
+        counts[moved.get(old, old)] += number
     return counts
 
 
@@ -63,7 +58,7 @@ def overlapping(access: Access, first: date | None, last: date | None) -> list[i
 
 def bindable(access: Access, entry_id: int) -> int:
     """The id to store for this entry: its present row, which must be active and the pair's own."""
-    entry = resolve(access, [(entry_id, True)]).get((entry_id, True))
+    entry = resolve(access, [entry_id]).get(entry_id)
     if entry is None:
         message = _("This pair has no timeline entry %(id)d.") % {"id": entry_id}
         raise Invalid(message, field="timeline")

@@ -20,7 +20,7 @@ from novaberg_admin.journal.actions import Done
 from novaberg_admin.journal.values import plain
 from novaberg_admin.web.api import PairAPI, list_of, listed, written
 from novaberg_admin.web.inputs import valid, without_blanks
-from timeline import editing, office, schedule, serializers
+from timeline import actions, office, schedule, serializers
 from timeline.anchors import memory_counts
 from timeline.calendars.limits import uploaded
 from timeline.conflicts import duplicates
@@ -61,28 +61,28 @@ class Entries(PairAPI):
     def post(self, request: Request) -> Response:
         """An overlap is 409 with `conflicts`, unless `allow_conflict` is true."""
         asked = valid(serializers.NewEntryInput, request.data)
-        done = editing.create(self.access, _wish(asked, None), asked["allow_conflict"])
+        done = actions.create(self.access, _wish(asked, None), asked["allow_conflict"])
         return _saved(self.access, done, 201)
 
 
 class OneEntry(PairAPI):
     @extend_schema(responses=serializers.EntrySerializer)
     def get(self, request: Request, id: int) -> Response:
-        return Response(_as_json(self.access, [editing.find(self.access, id)])[0])
+        return Response(_as_json(self.access, [actions.find(self.access, id)])[0])
 
     @extend_schema(request=serializers.EntryInput, responses=serializers.SavedSerializer)
     def patch(self, request: Request, id: int) -> Response:
         """A new `start` without an `end` moves the entry, and a pending follow-up with it."""
-        editing.find(self.access, id)
+        actions.find(self.access, id)
         asked = valid(serializers.EntryInput, request.data)
         wish = partial(_wish, asked)
-        done = editing.change(self.access, id, wish, asked.get("version"), asked["allow_conflict"])
+        done = actions.change(self.access, id, wish, asked.get("version"), asked["allow_conflict"])
         return _saved(self.access, done, 200)
 
     @extend_schema(responses={200: serializers.RetiredEntrySerializer})
     def delete(self, request: Request, id: int) -> Response:
         """Retires the entry. Its memories stay bound to it."""
-        done = editing.retire(self.access, id)
+        done = actions.retire(self.access, id)
         return written(done, memories=done.value)
 
 
@@ -184,7 +184,7 @@ def _after(cursor: str | None) -> Q:
 
 
 def _saved(access: Access, done: Done[Entry], status: int) -> Response:
-    entry = editing.find(access, done.value.pk)
+    entry = actions.find(access, done.value.pk)
     alike = [{"id": other.pk, "title": other.title} for other, _at in duplicates(access, entry)]
     return written(done, status, **_as_json(access, [entry])[0], duplicates=alike)
 

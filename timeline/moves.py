@@ -1,7 +1,6 @@
 """Novaberg moves an entry by copying it and leaves memories on the old row. Reads follow it."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -9,14 +8,6 @@ from novaberg_admin.access.grants import Access
 from timeline.models import Entry
 
 MOVED = Q(active=False, successor_id__isnull=False)
-
-
-class Pointers(NamedTuple):
-    """The values of `anchor_id` that mean some entries."""
-
-    following: list[int]
-    exact: list[int]
-    """For facts, which keep the row that they were first given."""
 
 
 def moves(access: Access) -> dict[int, int]:
@@ -40,7 +31,7 @@ def chain_ends(successors: Mapping[int, int | None]) -> dict[int, int]:
     return {row: end for row, end in ends.items() if end is not None}
 
 
-def pointers(moved: Mapping[int, int], entry_ids: Collection[int]) -> Pointers:
+def pointers(moved: Mapping[int, int], entry_ids: Collection[int]) -> list[int]:
+    """The values of `anchor_id` that mean these entries."""
     ids = set(entry_ids)
-    earlier = [old for old, final in moved.items() if final in ids]
-    return Pointers([*(ids - moved.keys()), *earlier], list(ids))
+    return [*(ids - moved.keys()), *(old for old, final in moved.items() if final in ids)]

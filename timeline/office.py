@@ -58,6 +58,6 @@ def remember(draft: Draft, wanted: dict[int, bool]) -> None:
     new = [OfficeDay(entry_id=pk) for pk, is_one in wanted.items() if is_one and pk not in marked]
     draft.insert(OFFICE_DAYS, new)
     if ended := [pk for pk, is_one in wanted.items() if not is_one and pk in marked]:
-        rows = pointers(moves(draft.access), ended).following
+        rows = pointers(moves(draft.access), ended)
         marks = OfficeDay.objects.of(draft.access).filter(entry_id__in=rows)
         draft.set_active(OFFICE_DAYS, marks.values_list("pk", flat=True), False)

@@ -10,7 +10,7 @@ from novaberg_admin.carriers import RETIRE, Carrier
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key
-from timeline import editing
+from timeline.actions import restore as restore_entries
 from timeline.carrier import TIMELINE
 
 
@@ -24,7 +24,7 @@ def retire(draft: Draft, refs: Collection[str]) -> None:
 def restore(draft: Draft, refs: Collection[str], allow_conflict: bool = False) -> None:
     for carrier, keys in _located(draft, refs).items():
         if carrier is TIMELINE:
-            editing.restore.within(draft, keys, allow_conflict)
+            restore_entries.within(draft, keys, allow_conflict)
         else:
             draft.set_active(carrier, keys, True)
 

@@ -31,8 +31,8 @@ _COUNTS = """
     UNION ALL SELECT 'observers', observer, count(*) FROM m WHERE observer <> '' GROUP BY 2
     UNION ALL SELECT 'emotions', lower(emotion), count(*) FROM m WHERE emotion <> '' GROUP BY 2
     UNION ALL SELECT 'days', day::text, count(*) FROM m GROUP BY day
-    UNION ALL SELECT CASE WHEN follows THEN 'following' ELSE 'exact' END, anchor_id::text, count(*)
-        FROM m WHERE anchor_id IS NOT NULL GROUP BY follows, anchor_id
+    UNION ALL SELECT 'anchors', anchor_id::text, count(*)
+        FROM m WHERE anchor_id IS NOT NULL GROUP BY anchor_id
     UNION ALL SELECT 'entities', e::text, count(*) FROM (
         SELECT entity_ids, unnest(entity_ids) e, generate_subscripts(entity_ids, 1) i FROM m
     ) u WHERE array_position(entity_ids, e) = i AND e IS NOT NULL GROUP BY e
@@ -122,7 +122,7 @@ def _count(access: Access, filters: Filters, overlay: Overlay | None = None) -> 
     rows = selection.rows(
         lambda carrier: (
             "store, observer, emotion, entity_ids, themes, anchor_id,"
-            f" {carrier.follows_moves} follows, (written_at AT TIME ZONE %(zone)s)::date AS day"
+            " (written_at AT TIME ZONE %(zone)s)::date AS day"
         )
     )
     respelled = [
@@ -137,15 +137,11 @@ def _count(access: Access, filters: Filters, overlay: Overlay | None = None) -> 
             fetch(_COUNTS.format(rows=rows), selection.params | params)
         ):
             found[facet][value] = number
-    pointed = {
-        (int(entry_id), kind == "following"): number
-        for kind in ("following", "exact")
-        for entry_id, number in found[kind].items()
-    }
+    pointed = {int(anchor_id): number for anchor_id, number in found["anchors"].items()}
     periods: Periods = Counter()
-    for pointer, entry in anchors.resolve(access, pointed).items():
+    for anchor_id, entry in anchors.resolve(access, pointed).items():
         period = entry.period
-        periods[period.first_day, period.last_day] += pointed[pointer]
+        periods[period.first_day, period.last_day] += pointed[anchor_id]
     days = {date.fromisoformat(day): number for day, number in found["days"].items()}
     return Facets(
         stores=found["stores"],

@@ -85,10 +85,8 @@ def with_magnets(access: Access, memories: Sequence[Memory]) -> Sequence[Memory]
     """Look up the entities and anchors of all the memories at once."""
     ids = {entity_id for memory in memories for entity_id in memory.entity_ids}
     entities = Entity.objects.by_id(access, ids, "name", "type", "active")
-    timed = [(m, (m.anchor_id, m.carrier.follows_moves)) for m in memories if m.anchor_id]
-    entries = anchors.resolve(access, {pointer for _memory, pointer in timed})
+    entries = anchors.resolve(access, {memory.anchor_id for memory in memories})
     for memory in memories:
         memory.entities = [entities[pk] for pk in memory.entity_ids if pk in entities]
-    for memory, pointer in timed:
-        memory.anchor = entries.get(pointer)
+        memory.anchor = entries.get(memory.anchor_id) if memory.anchor_id else None
     return memories

@@ -19,7 +19,7 @@ from novaberg_admin.errors import Invalid
 from novaberg_admin.language.folding import fold
 from timeline.anchors import overlapping
 from timeline.models import Entry
-from timeline.moves import Pointers, moves, pointers
+from timeline.moves import moves, pointers
 from timeline.periods import day_start
 
 Condition = Callable[[Carrier], str | None]
@@ -84,9 +84,9 @@ class Selection:
         self.patterns = search.patterns(filters.q)
         self._axes = {*filters.missing, *[Axis.THEME] * bool(filters.theme)}
         self._conditions = list(self._common_conditions())
-        if anchors := self._anchors():
+        if (anchors := self._anchors()) is not None:
             self._axes.add(Axis.TIME)
-            self.params |= anchors._asdict()
+            self.params["anchors"] = anchors
 
     def rows(self, columns: str | Callable[[Carrier], str]) -> str | None:
         """A statement for these columns of every match, to run with `self.params`."""
@@ -145,9 +145,8 @@ class Selection:
         if not all(map(carrier.carries, self._axes)) or not (also := self.also(carrier)):
             return None
         conditions = [*self._conditions, f"({also})"]
-        if "exact" in self.params:
-            name = "following" if carrier.follows_moves else "exact"
-            conditions.append(f"anchor_id = ANY(%({name})s::int[])")
+        if "anchors" in self.params:
+            conditions.append("anchor_id = ANY(%(anchors)s::int[])")
         return " AND ".join(conditions)
 
     def _common_conditions(self) -> Iterator[str]:
@@ -175,7 +174,7 @@ class Selection:
             # Within coalesce, the planner doesn't count the word's rarity a second time.
             yield f"coalesce(text ~* {whole} OR title ~* {whole}, false)"
 
-    def _anchors(self) -> Pointers | None:
+    def _anchors(self) -> list[int] | None:
         filters = self.filters
         dated = filters.first or filters.last
         if filters.timeline is None and not dated:

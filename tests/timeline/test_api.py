@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from tests import novaberg
 from tests.novaberg import fresh
 from tests.timeline.clock import at, period, periods
-from timeline import editing
+from timeline import actions
 from timeline.conflicts import overlapping
 from timeline.models import Entry
 
@@ -133,8 +133,8 @@ def test_of_simultaneous_saves_one_gets_through(nova):
         together.wait()
         try:
             wish = {"type": "termin", "title": f"T{number}", "period": period(MEETING["start"])}
-            return bool(editing.create(nova, wish))
-        except editing.Overlap:
+            return bool(actions.create(nova, wish))
+        except actions.Overlap:
             return False
         finally:
             connections.close_all()

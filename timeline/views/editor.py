@@ -13,7 +13,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import Done
 from novaberg_admin.web.pages import announce, pair_page
-from timeline import editing, office
+from timeline import actions, office
 from timeline.conflicts import duplicates
 from timeline.models import Entry
 from timeline.revision import version
@@ -34,9 +34,9 @@ def editor(request: HttpRequest, access: Access, id: int | None = None) -> HttpR
         return render(request, "timeline/editor.html#outlook", context)
     try:
         done = _save(request, access, id, typed)
-    except editing.Stale:
+    except actions.Stale:
         return _form(request, access, id, typed, stale=True)
-    except editing.Overlap:
+    except actions.Overlap:
         return _form(request, access, id, typed, held_back=True)
     except Invalid as refusal:
         return _form(request, access, id, typed, refusal=refusal)
@@ -48,16 +48,16 @@ def editor(request: HttpRequest, access: Access, id: int | None = None) -> HttpR
 def _editable(access: Access, entry_id: int | None) -> Entry | None:
     if entry_id is None:
         return None
-    entry = editing.find(access, entry_id)
-    editing.require_editable(entry)
+    entry = actions.find(access, entry_id)
+    actions.require_editable(entry)
     return entry
 
 
 def _save(request: HttpRequest, access: Access, entry_id: int | None, typed: Typed) -> Done[Entry]:
     allowed = "allow_conflict" in request.POST
     if entry_id is None:
-        return editing.create(access, typed.wish(None), allowed)
-    return editing.change(access, entry_id, typed.wish, request.POST.get("version", ""), allowed)
+        return actions.create(access, typed.wish(None), allowed)
+    return actions.change(access, entry_id, typed.wish, request.POST.get("version", ""), allowed)
 
 
 def _form(
@@ -91,7 +91,7 @@ def _outlook(access: Access, old: Entry | None, typed: Typed) -> dict[str, Any]:
         wish = typed.wish(old)
         # The title may be filled in last, and saving asks for it.
         wish["title"] = wish.get("title", old.title if old else "").strip() or "–"
-        entry, _values, conflicts = editing.propose(access, old, wish)
+        entry, _values, conflicts = actions.propose(access, old, wish)
     except Invalid as refusal:
         return context | {"refusal": refusal}
     period = entry.period

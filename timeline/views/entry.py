@@ -14,7 +14,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, carriers
 from novaberg_admin.journal.models import Item
 from novaberg_admin.web.pages import announce, pair_page
-from timeline import editing, office
+from timeline import actions, office
 from timeline.anchors import memory_counts
 from timeline.carrier import TIMELINE
 from timeline.conflicts import conflicts
@@ -36,10 +36,10 @@ class Move(NamedTuple):
 @require_safe
 @pair_page
 def entry_page(request: HttpRequest, access: Access, id: int) -> HttpResponse:
-    entry, office_days, moved = editing.find(access, id), office.remembered(access), moves(access)
+    entry, office_days, moved = actions.find(access, id), office.remembered(access), moves(access)
     flags = office.flags_of(entry, office_days)
     is_old_row = bool(entry.successor_id and not entry.active)
-    earlier = Entry.objects.of(access).filter(pk__in=pointers(moved, [id]).following).exclude(pk=id)
+    earlier = Entry.objects.of(access).filter(pk__in=pointers(moved, [id])).exclude(pk=id)
     shown = entry.period.next_occurrence(now()) if entry.yearly else entry.period
     is_booked = flags.conflict_check and not is_old_row
     context = {
@@ -50,7 +50,7 @@ def entry_page(request: HttpRequest, access: Access, id: int) -> HttpResponse:
         "shown": shown,
         "is_anchor": entry.type == ANCHOR,
         "is_old_row": is_old_row,
-        "successor": id in moved and editing.find(access, moved[id]),
+        "successor": id in moved and actions.find(access, moved[id]),
         "memories": memory_counts(access, [id])[id],
         "stores": [carrier.name for carrier in carriers() if carrier.accepts(Axis.TIME)],
         "earlier": earlier.order_by("-pk")[:MOST_MOVES],
@@ -80,7 +80,7 @@ def _own_moves(access: Access, entry: Entry) -> list[Move]:
 @require_POST
 @pair_page
 def retire(request: HttpRequest, access: Access, id: int) -> HttpResponse:
-    done = editing.retire(access, id)
+    done = actions.retire(access, id)
     text = ngettext(
         "Retired. %(n)d memory hangs on it, and is kept.",
         "Retired. %(n)d memories hang on it, and are kept.",
@@ -93,5 +93,5 @@ def retire(request: HttpRequest, access: Access, id: int) -> HttpResponse:
 @require_POST
 @pair_page
 def restore(request: HttpRequest, access: Access, id: int) -> HttpResponse:
-    announce(request, access, editing.restore(access, [id], "allow_conflict" in request.POST))
+    announce(request, access, actions.restore(access, [id], "allow_conflict" in request.POST))
     return HttpResponse()

@@ -141,7 +141,7 @@ def for_entry(
 
 def anchors_of(evidence: Evidence, group: list[Magnets]) -> Counter[Entry]:
     """The active entries that a group hangs on, after any moves."""
-    pointers = [(other.anchor_id, True) for other in group if other.anchor_id]
+    pointers = [other.anchor_id for other in group if other.anchor_id]
     entries = anchors.resolve(evidence.access, set(pointers))
     return Counter(entries[p] for p in pointers if p in entries and entries[p].active)
 

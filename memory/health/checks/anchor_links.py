@@ -7,6 +7,7 @@ from django.utils.translation import gettext_noop
 
 from memory.health.checks.scanning import matching
 from memory.health.findings import Check, Finding, Repair, rewrite
+from memory.stores.declared import FACTS
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.journal.draft import Draft
@@ -29,7 +30,8 @@ def living_entries(access: Access) -> dict[int, int]:
 
 def _stale(access: Access) -> Iterator[Finding]:
     def on_moved(carrier: Carrier) -> str | None:
-        follows = carrier.accepts(Axis.TIME) and carrier.follows_moves
+        # Novaberg leaves a fact on its first row on purpose, and follows the move when it reads.
+        follows = carrier.accepts(Axis.TIME) and carrier is not FACTS
         return "anchor_id = ANY(%(moved)s::int[])" if follows else None
 
     moved = [old for old, new in living_entries(access).items() if old != new]

@@ -61,10 +61,10 @@ def described(
         )
     )
     rows: list[Any] = list(ranked.filter(rank__lte=most).order_by(*order))
-    entries = anchors.resolve(access, {(row.anchor_id, True) for row in rows if row.anchor_id})
+    entries = anchors.resolve(access, {row.anchor_id for row in rows})
     histories = defaultdict(list)
     for row in rows:
-        anchor = entries.get((row.anchor_id, True)) if row.anchor_id else None
+        anchor = entries.get(row.anchor_id) if row.anchor_id else None
         histories[row.object_id, row.name_key].append(Value(row, anchor))
         found[row.object_id].left_out = max(row.total - most, 0)
     for (object_id, _name), values in sorted(histories.items()):

@@ -12,8 +12,9 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid, Missing
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.tables import Key
 from novaberg_admin.journal.values import Values
-from timeline import office
+from timeline import office, sight
 from timeline.anchors import memory_counts
 from timeline.carrier import TIMELINE
 from timeline.conflicts import conflicts, first_conflicts
@@ -125,6 +126,23 @@ def restore(draft: Draft, entry_ids: Collection[int], allow_conflict: bool = Fal
     draft.set_active(TIMELINE, entry_ids, True)
     if not allow_conflict and (found := first_conflicts(draft.access, retired)):
         raise Overlap(found)
+
+
+@action(gettext_noop("Moved a yearly entry to its next date"))
+def advance(draft: Draft, entry_ids: Collection[int]) -> None:
+    """So that the companion sees it again. Its details keep the date that it first had."""
+
+    def advanced(key: Key, row: Values) -> Values:
+        entry = Entry(**row)
+        first = sight.first_date(entry.period, entry.details)
+        if not (entry.active and sight.unseen_date(entry.period, entry.yearly, now())):
+            return {}
+        period = sight.unseen_date(first, entry.yearly, now()) or first
+        details = sight.with_first_date(entry.details, first)
+        return {"start": period.start, "end": period.end, "details": details}
+
+    fields = ["start", "end", "precision", "type", "recurring", "details", "active"]
+    draft.edit(TIMELINE, entry_ids, fields, advanced)
 
 
 def _allowed(proposal: Proposal, allow_conflict: bool) -> Proposal:
