@@ -2,12 +2,13 @@
 
 import random
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
 import orjson
 from django.core.exceptions import EmptyResultSet
-from django.db import OperationalError, connection, models
+from django.db import DatabaseError, OperationalError, connection, models
 from django.utils.translation import gettext as _
 from psycopg.errors import DeadlockDetected, LockNotAvailable
 
@@ -66,7 +67,33 @@ def literal_sql(rows: "models.QuerySet[Any, Any]") -> str | None:
 def lock(name: str, shared: bool = False) -> None:
     """Queue for an advisory lock that ends with the transaction."""
     function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"
-    fetch(f"SELECT {function}(hashtextextended(%s, 0))", [f"novaberg_admin:{name}"])
+    _advisory(function, name)
+
+
+def try_to_hold(name: str, shared: bool = False) -> bool:
+    """Take an advisory lock, if it is free, for as long as the connection lasts."""
+    return _advisory("pg_try_advisory_lock_shared" if shared else "pg_try_advisory_lock", name)
+
+
+@contextmanager
+def holding(name: str) -> Iterator[None]:
+    """Hold an advisory lock across transactions."""
+    _advisory("pg_advisory_lock", name)
+    try:
+        yield
+    finally:
+        with suppress(DatabaseError):  # A lost connection has let go already.
+            _advisory("pg_advisory_unlock", name)
+
+
+def is_held(name: str) -> bool:
+    """Whether another connection holds this advisory lock."""
+    return not _advisory("pg_try_advisory_xact_lock", name)
+
+
+def _advisory(function: str, name: str) -> bool:
+    sql = f"SELECT {function}(hashtextextended(%s, 0))"
+    return bool(fetch(sql, [f"novaberg_admin:{name}"])[0][0])
 
 
 def insert_rows(

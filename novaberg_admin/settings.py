@@ -23,6 +23,7 @@ SECRET_KEY = os.getenv("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
 
 # Each feature is an app that may have pages (`urls.py`) and API calls (`api.py`) below a pair.
 FEATURES = [
+    "novaberg_admin.jobs",
     "timeline",
     "memory.stores",
     "memory.dismissals",
@@ -47,6 +48,7 @@ EMBEDDED_TABLES = "memory.stores.layout.create_tables"
 EMBEDDED_DEMO = "memory.demo.load_demo"
 
 INSTALLED_APPS = [
+    "procrastinate.contrib.django",
     "novaberg_admin",
     *FEATURES,
     "django.contrib.admin.apps.SimpleAdminConfig",
@@ -234,5 +236,8 @@ LOGGING = {
     },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "axes": {"level": "ERROR"}},
+    "loggers": {
+        "django.request": {"level": "ERROR"},
+        "axes": {"level": "ERROR"},
+    },
 }

@@ -67,8 +67,9 @@ def servers(django_db_blocker):
 
     from novaberg_admin.embedded.servers import running
     from novaberg_admin.preparation import prepare
+    from tests.jobs import at_once
 
-    with running(settings.HOME, durable=False) as started, django_db_blocker.unblock():
+    with running(settings.HOME, durable=False) as started, django_db_blocker.unblock(), at_once():
         prepare()
         yield started
         connections.close_all()

@@ -1,8 +1,7 @@
 """What `doctor` finds. It reads only, and needs none of our own tables."""
 
 from collections.abc import Callable, Iterator
-from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.conf import settings
 from django.db import connection
@@ -14,6 +13,7 @@ from memory.stores.layout import NOT_IN_NOVABERG_YET
 from novaberg_admin import probe
 from novaberg_admin.carriers import Axis, Carrier, carriers
 from novaberg_admin.database import fetch
+from novaberg_admin.diagnosis import Finding, Level
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import Mirror, is_optional, mirrors
@@ -26,18 +26,6 @@ _MAY_CREATE = """
         has_database_privilege(current_database(), 'CREATE')
     )
 """
-
-
-class Level(StrEnum):
-    FINE = "ok"
-    NOTE = "note"
-    WARNING = "warning"
-    UNUSABLE = "unusable"
-
-
-class Finding(NamedTuple):
-    level: Level
-    text: str
 
 
 def postgres() -> Iterator[Finding]:
