@@ -4,7 +4,7 @@ INSTALL := $(BIN)/pip install --disable-pip-version-check --constraint constrain
 # Development never touches a live Novaberg, nor the data of `make run`.
 DETACHED := env -u POSTGRES_URL -u REDIS_URL NOVABERG_ADMIN_HOME="$(CURDIR)/.venv/home"
 
-.PHONY: run setup browser test check wheel bench screenshots messages
+.PHONY: run setup browser test check format wheel bench screenshots messages
 
 run: .venv/runtime-installed
 	@exec $(BIN)/novaberg-admin serve $(ARGS)
@@ -17,9 +17,14 @@ test: setup browser
 check: setup
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
+	$(BIN)/python -m tests.layout --check
 	$(DETACHED) $(BIN)/mypy
 	$(BIN)/lint-imports
 	$(DETACHED) $(BIN)/python manage.py makemigrations --check --dry-run
+
+format: setup
+	$(BIN)/ruff format
+	$(BIN)/python -m tests.layout
 
 wheel: setup
 	rm -rf dist

@@ -7,6 +7,7 @@ from django.test import Client
 from novaberg_admin.models import Grant
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
+KEY_REPEAT_SECONDS = 0.04
 
 
 class Person(Client):
@@ -44,6 +45,7 @@ def signed_in(name, *grants, superuser=False):
 class Tab:
     def __init__(self, page, site):
         self.page, self.site, self.errors = page, site, []
+        self.devtools = None
         page.set_default_timeout(15_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note)
@@ -61,6 +63,36 @@ class Tab:
         self.page.wait_for_timeout(80)
         self.page.locator(".htmx-request, .htmx-settling").first.wait_for(state="detached")
 
+    def delay(self, seconds=0.5):
+        """From here on, each answer takes this long."""
+        self._network(latency=seconds * 1000)
+
+    def cut_network(self, offline=True):
+        self._network(offline=offline)
+
+    def double_click(self, control, pause=0.2):
+        """The second click falls on whatever is under the pointer after the pause."""
+        control.hover()
+        for count in (1, 2):
+            self.page.mouse.down(click_count=count)
+            self.page.mouse.up(click_count=count)
+            self.page.wait_for_timeout(pause * 1000)
+        self.settle()
+
+    def hold(self, key, seconds=0.6):
+        for _repeat in range(round(seconds / KEY_REPEAT_SECONDS)):
+            self.page.keyboard.down(key)
+            self.page.wait_for_timeout(KEY_REPEAT_SECONDS * 1000)
+        self.page.keyboard.up(key)
+        self.settle()
+
+    def _network(self, latency=0, offline=False):
+        self.devtools = self.devtools or self.page.context.new_cdp_session(self.page)
+        self.devtools.send("Network.enable")
+        conditions = {"latency": latency, "offline": offline}
+        unlimited = {"downloadThroughput": -1, "uploadThroughput": -1}
+        self.devtools.send("Network.emulateNetworkConditions", conditions | unlimited)
+
     def close(self):
         self.settle()
         self.page.close()
@@ -68,7 +100,7 @@ class Tab:
     def _note(self, message):
         # The browser and htmx log each refusal, which the page shows to the curator as it should.
         expected = ("Failed to load resource", "Response Status Error Code 4")
-        # A picker that closes calls off its request, and htmx logs that too.
-        expected += ("htmx:sendAbort", "htmx:afterRequest")
+        # So it is with a request that is called off, or that finds the network cut.
+        expected += ("htmx:sendAbort", "htmx:sendError", "htmx:afterRequest")
         if message.type == "error" and not message.text.startswith(expected):
             self.errors.append(message.text)

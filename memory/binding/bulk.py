@@ -56,13 +56,16 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
         "steps": order.describe(),
         "selected": len(refs),
         "counts": labelled(counts),
-        "skipped": skipped.items(),
+        "left_out": [
+            _("%(number)s left out. %(reason)s") % {"number": number, "reason": reason}
+            for reason, number in skipped.items()
+        ],
         "rows": rows(access, lookup.memories(access, refs[:SAMPLE])),
         "unseen": max(len(refs) - SAMPLE, 0),
         "refs": " ".join(refs),
         "order": [(name, value) for name in _FIELDS for value in request.POST.getlist(name)],
     }
-    return render(request, "components/bulk.html#preview", context)
+    return render(request, "binding/preview.html", context)
 
 
 @require_POST

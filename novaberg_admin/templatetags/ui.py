@@ -3,6 +3,7 @@
 from typing import Any
 
 from django import template
+from django.template.loader import render_to_string
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
@@ -21,6 +22,13 @@ def link(context: template.Context, name: str, /, *args: object, **query: Any) -
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<i class="icon i-{}"></i>', name)
+
+
+@register.simple_block_tag
+def bulkbar(content: SafeString, url: str, label: str) -> SafeString:
+    """The bar for the boxes with `form="bulk"`. Its buttons post them to `url`."""
+    values = {"content": content, "url": url, "label": label}
+    return render_to_string("components/bulk.html", values)
 
 
 @register.simple_tag(takes_context=True)

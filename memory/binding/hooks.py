@@ -1,0 +1,3 @@
+from novaberg_admin.web import slots
+
+slots.fill("selected-memories", "binding/bulk.html")
