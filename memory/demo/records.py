@@ -11,7 +11,6 @@ from memory.demo import turns
 from memory.demo.conversations import record
 from memory.demo.mind import Mind
 from memory.demo.story import Teller
-from memory.entities.relations import RELATIONS
 from memory.stores.models import (
     Fact,
     File,
@@ -23,6 +22,7 @@ from memory.stores.models import (
     Property,
     Situation,
 )
+from memory.stores.relations import RELATIONS
 from timeline.periods import on_clock
 
 SINGLE_VALUED = {name for name, relation in RELATIONS.items() if relation.single_valued}

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from django.utils.text import Truncator
 
-from memory.entities.relations import relation_label
 from memory.query.facets import facets
 from memory.query.filters import Filters
 from memory.stores.declared import FACTS
@@ -57,7 +56,7 @@ def graph(access: Access, entity: Entity) -> Graph:
         is_subject = fact.subject_id == entity.pk
         other = fact.object_id if is_subject else fact.subject_id
         page = access.url("memory", f"{FACTS.name}:{fact.pk}")
-        relation = _short(relation_label(fact.relation))
+        relation = _short(fact.relation)
         edge = f"← {relation}" if is_subject else f"{relation} →"
         if other in names:
             return Spoke(y, _short(names[other]), access.url("entity", other), True, edge, page)

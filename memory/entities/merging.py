@@ -15,10 +15,10 @@ from memory.entities.editing import (
     stored_entities,
 )
 from memory.entities.links import repoint
-from memory.entities.relations import is_single_valued
 from memory.entities.tables import ALIASES, ENTITIES
 from memory.stores.declared import FACTS
 from memory.stores.models import Alias, Entity, EntityType, Fact
+from memory.stores.relations import is_single_valued
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import Done, action

@@ -9,10 +9,10 @@ from django.utils.translation import gettext_lazy as _
 from memory.entities.duplicates import Duplicate, duplicates
 from memory.entities.likeness import Reason
 from memory.entities.merging import merge_entities
-from memory.entities.relations import is_single_valued
 from memory.entities.tables import ENTITIES
 from memory.health.findings import Check, Finding, Repair
 from memory.stores.models import Alias, Entity, Fact
+from memory.stores.relations import is_single_valued
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.language.folding import match_key

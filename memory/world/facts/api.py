@@ -6,7 +6,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.entities.relations import RELATIONS, Relation
+from memory.stores.relations import RELATIONS, Relation
 from memory.world.facts import review
 from memory.world.facts.making import Party, Statement, make_fact
 from memory.world.inputs import DryRun

@@ -8,10 +8,10 @@ from django.utils.translation import gettext_noop
 
 from memory.entities.editing import kind_of
 from memory.entities.naming import LONGEST_NAME, create_entity, only_namesake
-from memory.entities.relations import RELATIONS, Relation, is_single_valued
 from memory.query import lookup
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, EntityType, Fact
+from memory.stores.relations import RELATIONS, Relation, is_single_valued
 from memory.world.facts.filters import REFERENCE, Flag, flags
 from memory.world.facts.review import BY_CURATOR, keep_fact, statement
 from novaberg_admin.access.grants import Access

@@ -15,11 +15,11 @@ from rest_framework import serializers
 from memory.binding.inputs import MagnetsInput
 from memory.binding.retiring import restore, retire
 from memory.entities.dialogs import finish, is_confirmed, page_of
-from memory.entities.relations import RELATIONS
 from memory.query import lookup
 from memory.query.memories import Memory
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity
+from memory.stores.relations import RELATIONS
 from memory.ui.rows import Chips
 from memory.world.facts import review
 from memory.world.facts.making import Party, Statement, make_fact, propose
