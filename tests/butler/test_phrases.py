@@ -50,6 +50,52 @@ def test_rivals_are_all_offered_and_none_is_sure(text, days):
     assert [(p.period.start.day, p.sure) for p in found] == [(day, False) for day in days]
 
 
+HABITS = [
+    "Ute hat am Dienstag Chorprobe, seit Jahren.",
+    "Er schläft am Wochenende aus.",
+    "Am Dienstag um 19 Uhr hat Ute Chorprobe.",
+    "An Weihnachten gibt es Gans.",
+    "Im Mai blüht der Flieder.",
+    "Jedes Jahr am 3. Mai fährt er nach Ulm.",
+    "Früher ging er am Sonntag in die Kirche.",
+    "Er will am Sonntag laufen, wie immer.",
+    "She has choir on Tuesday.",
+    "He used to swim on Friday.",
+]
+PARTLY_READ = [
+    "Kirchweih 2019 hat er sie kennengelernt.",
+    "They met at midsummer 2019.",
+    "Kurz vor Ostern war er krank.",
+    "Am Vorabend von Ostern war er krank.",
+    "Er kam am 31. Juni 2025.",
+    "Er kam gestern um 25 Uhr.",
+    "Er war am zweiten Mai-Wochenende dort.",
+    "Die Feier war am Freitag, 3. März 2025.",
+    "Der Beleg war vom 3. Juni-19.",
+]
+
+
+@pytest.mark.parametrize("text", HABITS + PARTLY_READ)
+def test_a_habit_or_a_partly_read_phrase_is_never_sure(text):
+    assert not any(phrase.sure for phrase in find_phrases(text, WEDNESDAY))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Am Freitag war er im Kino.",
+        "Am Freitag will er ins Kino.",
+        "Gestern hat er 3 Äpfel gekauft.",
+        "Er kaufte gestern drei Äpfel.",
+        "Er zog 2019 nach Ulm.",
+        "The plumber is coming on Friday.",
+        "Am zweiten neunten um elf Uhr ist die Abnahme.",
+    ],
+)
+def test_a_single_event_is_sure(text):
+    assert [phrase.sure for phrase in find_phrases(text, WEDNESDAY)] == [True]
+
+
 def test_one_time_said_twice_is_sure():
     [phrase] = find_phrases("Anna kam gestern. Gestern war es warm.", WEDNESDAY)
     assert phrase.sure

@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from novaberg_admin.errors import Invalid
 from tests.timeline.clock import at, period, periods, seeded
-from timeline.dates.field import read_end, read_period
+from timeline.dates.field import Direction, read_change, read_date, read_end, read_period
+from timeline.dates.phrases import find_phrases
 
 NOW = at("2026-05-20T12:00")  # a Wednesday
 
@@ -63,6 +64,8 @@ def test_readings(reading, texts):
         ("25.10.2026 02:30", "exists twice"),
         ("2026-10-25T02:30", "exists twice"),
         ("1.1.0000", "year must be"),
+        ("morgen Anna 14 Uhr", "not a date"),
+        ("29. Februar 2026", "calendar has no"),
         ("irgendwann", "not a date"),
         ("Juni 2026 14 Uhr", "not a date"),
         ("3.6. " * 30, "at most 100"),
@@ -79,12 +82,43 @@ def test_refusals(text, cause):
     [
         ("2027-06-03T14:00", "hour", "15:30", "3 Jun 2027, 14:00–15:30"),
         ("2027-06-03T22:00", "hour", "24 Uhr", "3 Jun 2027, 22:00 – 4 Jun 2027, 00:00"),
+        ("2027-06-03T22:00", "hour", "01:00", "3 Jun 2027, 22:00 – 4 Jun 2027, 01:00"),
         ("2027-06-03", "day", "5.6.", "3–5 Jun 2027"),
         ("2027-06-03", "day", "Juli", "3 Jun – 31 Jul 2027"),
     ],
 )
 def test_an_end_is_read_from_its_start(start, precision, text, label):
     assert read_end(text, period(start, precision), NOW).label == label
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["nächste Woche", "Ostern", "in zwei Wochen", "3.6.40", "3.6.36", "KW 30", "morgen um halb 3"],
+)
+def test_a_field_reads_as_the_butler_does(text):
+    assert read_period(text, NOW) == find_phrases(f"Das wird {text} sein.", NOW)[0].period
+
+
+@pytest.mark.parametrize(
+    ("text", "direction", "labels"),
+    [
+        ("17.12.", Direction.AHEAD, ["17 Dec 2026", "17 Dec 2025"]),
+        ("17.12.", Direction.NEAREST, ["17 Dec 2025", "17 Dec 2026"]),
+        ("Freitag", Direction.BACK, ["15 May 2026", "22 May 2026"]),
+        ("29.2.", Direction.THIS_YEAR, ["29 Feb 2024"]),
+        ("gestern", Direction.AHEAD, ["19 May 2026"]),
+    ],
+)
+def test_the_direction_orders_the_readings(text, direction, labels):
+    assert [found.label for found in read_date(text, NOW, direction).periods] == labels
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [("15:00", "3 Jun 2027, 15:00"), ("11.2.", "11 Feb 2027, 09:30"), ("Juli", "July 2026")],
+)
+def test_a_change_keeps_the_half_that_was_not_typed(text, label):
+    assert read_change(text, period("2027-06-03T09:30", "minute"), NOW).label == label
 
 
 @seeded

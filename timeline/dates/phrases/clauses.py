@@ -37,7 +37,8 @@ HABITS = words("""
     jeden jede jedes jedem jeder taeglich woechentlich monatlich jaehrlich montags dienstags
     mittwochs donnerstags freitags samstags sonntags werktags wochentags every each daily weekly
     monthly yearly annually mondays tuesdays wednesdays thursdays fridays saturdays sundays weekdays
-    weekends immer stets meist meistens oft haeufig manchmal selten nie niemals normalerweise
+    weekends wochenends alljaehrlich allwoechentlich jeweils
+    immer stets meist meistens oft haeufig manchmal selten nie niemals normalerweise
     regelmaessig gewoehnlich ueblicherweise grundsaetzlich traditionell geoeffnet always usually
     often sometimes never rarely normally typically regularly generally ritual routine
 """)
@@ -45,6 +46,16 @@ TASTES = words("""
     gern gerne liebsten lieber mag liebt hasst bevorzugt bedeutet likes loves hates enjoys prefers
     dislikes favourite favorite
 """)
+PLANS = words("""
+    will wollen moechte moechten plant planen geplant soll wird werden zieht beginnt heiratet faengt
+    fliegt plans planning wants going ll hopes starts moves
+""")
+# What has long been so, or once was, comes round again too.
+OVER_THE_YEARS = re.compile(
+    r" (?:frueher|damals|used to|als (?:kind|student|studentin)|as a (?:child|kid|student)"
+    r"|(?:seit|for) (?:\w+ )?(?:jahren|monaten|wochen|jeher|langem|years|months|ages)"
+    r"|jahrelang|pflegte|gewohnheit|tradition|habit) "
+)
 WISHES = words("moechte wuerde haette will would d")
 
 
@@ -53,6 +64,7 @@ class Clause:
     first: int
     tense: Tense
     habitual: bool
+    near_habit: bool  # its sentence tells of one, perhaps in another clause
     keys: frozenset[str]
     symbols: frozenset[str]
 
@@ -87,12 +99,16 @@ def clauses_of(tokens: list[Token], *, english: bool) -> list[Clause]:
                 groups.append([])
             groups[-1].extend(part)
             seen_verb |= verb
+        said = [token.key for token in sentence]
+        near_habit = not HABITS.isdisjoint(said) or bool(
+            OVER_THE_YEARS.search(f" {' '.join(said)} ")
+        )
         for group in groups:
             keys = frozenset(token.key for token in group)
             past = is_past(group) or verbs.looks_back(keys)
             tense = Tense.PAST if past else Tense.FUTURE if seen_verb else Tense.UNKNOWN
             symbols = frozenset(token.symbol for token in group)
-            clause = Clause(len(found), tense, _is_habit(keys, tense), keys, symbols)
+            clause = Clause(len(found), tense, _is_habit(keys, tense), near_habit, keys, symbols)
             found.extend([clause] * len(group))
     return found
 

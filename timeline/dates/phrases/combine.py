@@ -3,19 +3,19 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import date
+from datetime import date, time, timedelta
 from itertools import pairwise
 
+from django.utils.translation import gettext
+
+from novaberg_admin.errors import Invalid
 from timeline.dates.phrases.clauses import Tense
 from timeline.dates.phrases.days import Days, Unit, containing, one_day, shifted
-from timeline.dates.phrases.lexicon import MOVED, words
+from timeline.dates.phrases.lexicon import GLUE, MOVED, words
 from timeline.dates.phrases.pieces import Clock, Operator, Piece, When, existing, fixed, mapped
 from timeline.dates.phrases.reading import Reading
+from timeline.periods import LAST_MINUTE, day_label
 
-GLUE = words("""
-    , ( / of in im the der des dem den am A on at um zum zu vom t @ ' s YEAR MONTH MORNING NOON
-    AFTERNOON EVENING NIGHT MORNINGS AFTERNOONS EVENINGS NIGHTS ABOUT
-""")
 SEPARATORS = words("AND TO oder or statt instead auf nicht not als than wie seit since")
 LIST_LINKS = words("AND oder or auf")
 CYCLES = {Unit.WEEK: 1, Unit.MONTH: 2, Unit.YEAR: 3, None: 4}
@@ -106,9 +106,22 @@ def _add_weekday(reading: Reading, left: Piece, right: Piece) -> When | None:
     if not (a.unit is b.unit is Unit.DAY) or _is_weekday(a) == _is_weekday(b):
         return None
     if _is_weekday(b):
-        return None if a.weak else _on_weekday(a, b)
-    counts = not reading.english or reading[right.last + 1].symbol.isalpha()
-    return None if counts and _is_bare_day(reading, right) else _on_weekday(b, a)
+        return None if a.weak else _on_weekday(reading, a, b)
+    if b.weak and b.cycle is Unit.MONTH and _counts_something(reading, a, right):
+        return None
+    return _on_weekday(reading, b, a)
+
+
+def _counts_something(reading: Reading, weekday: When, number: Piece) -> bool:
+    """As in "am Freitag den dritten Platz", or "he sat in the third row"."""
+    if _is_bare_day(reading, number):
+        is_followed = not reading.english or reading[number.last + 1].symbol.isalpha()
+        return is_followed and not reading.typed
+    spelled = reading[number.first].key.isalpha()
+    if reading.english and not (spelled or weekday.weak):
+        return False  # "Friday the 13th suits him"
+    led_in = reading.lead(number.first) in ("in", "im", "at")
+    return led_in or (spelled and weekday.weak) or not reading.ends_phrase(number.last)
 
 
 def _narrow_in_clause(reading: Reading, left: Piece, right: Piece) -> When | None:
@@ -142,7 +155,10 @@ def _within(inner: When, outer: When) -> When | None:
             if whole.first <= _middle_of_week(part, inner.unit) <= whole.last
         ]
 
-    return When(around, inner.unit, outer.cycle, inner.clock or outer.clock)
+    clock, generic = inner.clock or outer.clock, inner.generic and outer.generic
+    return When(
+        around, inner.unit, outer.cycle, clock, generic=generic and inner.cycle is Unit.WEEK
+    )
 
 
 def _middle_of_week(days: Days, unit: Unit) -> date:
@@ -150,13 +166,17 @@ def _middle_of_week(days: Days, unit: Unit) -> date:
     return shifted(days.first, 3, Unit.DAY) if unit is Unit.WEEK else days.first
 
 
-def _on_weekday(when: When, weekday: When) -> When:
-    def around(day: date) -> list[Days]:
-        every = when.around(day)
-        near = [days for days in every if abs((days.first - day).days) < 366 or not when.cycle]
-        return [days for days in near if days in weekday.around(days.first)] or every
+def _on_weekday(reading: Reading, when: When, weekday: When) -> When:
+    def fitting(day: date) -> list[Days]:
+        near = [d for d in when.around(day) if abs((d.first - day).days) < 366 or not when.cycle]
+        return [days for days in near if days in weekday.around(days.first)]
 
-    return replace(when, around=around, weak=False, generic=False)
+    if fitting(reading.today):
+        return replace(when, around=fitting, weak=False, generic=False)
+    if reading.typed and (named := when.around(reading.today)):
+        nearest = min(named, key=lambda days: abs(days.first - reading.today))
+        raise Invalid(gettext("%s falls on another weekday.") % day_label(nearest.first))
+    return replace(when, weak=False, generic=False, doubtful=True)
 
 
 def _moved(today: date, when: When, count: int, unit: Unit) -> When | None:
@@ -204,26 +224,47 @@ def _range(reading: Reading, left: Piece, right: Piece) -> When | None:
         return None
     # The side that says more decides, and the other is its nearest occurrence.
     from_left = CYCLES[a.cycle] >= CYCLES[b.cycle]
+    # "Montag bis Montag" is a week, but two times may lie on one date.
+    least = timedelta(days=0 if reading.typed and Unit.WEEK not in (a.cycle, b.cycle) else 1)
 
     def around(day: date) -> list[Days]:
         found = []
         for known in (a if from_left else b).around(day):
             if from_left:
-                ends = [d for d in b.around(known.first) if d.last > known.first]
+                ends = [d for d in b.around(known.first) if d.last - known.first >= least]
                 found += [_from_to(known, end) for end in ends[:1]]
             else:
-                starts = [d for d in a.around(known.first) if d.first < known.last]
+                starts = [d for d in a.around(known.first) if known.last - d.first >= least]
                 found += [_from_to(start, known) for start in starts[-1:]]
         return found
 
-    if not around(reading.today):
+    spans = around(reading.today)
+    # "9.-4.8." is a slip of the hand, and doesn't begin in July.
+    slipped = a.cycle is Unit.MONTH and any(s.first.month != s.last.month for s in spans)
+    if reading.typed and (slipped or not spans):
+        raise Invalid(gettext("The end is before the start."))
+    if not spans:
         return None
     working_week = (reading[left.first].symbol, reading[right.first].symbol) == ("W0", "W4")
-    if working_week and a.cycle and b.cycle and reading.clause(left.first).tense is not Tense.PAST:
+    timeless = not reading.typed and reading.clause(left.first).tense is not Tense.PAST
+    if working_week and a.cycle and b.cycle and timeless:
         return When(around, Unit.FORTNIGHT, weak=True)  # a routine
-    clock = Clock(a.clock.starts[:1], b.clock.starts[0]) if a.clock and b.clock else None
     cycle = (a if from_left else b).cycle
-    return When(around, Unit.FORTNIGHT, cycle, clock, generic=a.generic and b.generic)
+    return When(
+        around,
+        Unit.FORTNIGHT,
+        cycle,
+        _clock_between(a.clock, b.clock),
+        generic=a.generic and b.generic,
+    )
+
+
+def _clock_between(first: Clock | None, last: Clock | None) -> Clock | None:
+    if not (first or last):
+        return None
+    precision = "minute" if any(c.precision == "minute" for c in (first, last) if c) else "hour"
+    end = last.starts[0] if last and not last.next_day else LAST_MINUTE
+    return Clock(first.starts[:1] if first else (time.min,), end, precision)
 
 
 def _spans(reading: Reading, left: Piece, right: Piece) -> bool:

@@ -4,9 +4,12 @@ import re
 from dataclasses import replace
 from datetime import date
 
-from timeline.dates.phrases.clauses import Tense
-from timeline.dates.phrases.days import Unit, containing, months, one_day
-from timeline.dates.phrases.lexicon import words
+from django.utils.translation import gettext
+
+from novaberg_admin.errors import Invalid
+from timeline.dates.phrases.clauses import PLANS, Tense
+from timeline.dates.phrases.days import Days, Unit, calendar_day, containing, months, one_day
+from timeline.dates.phrases.lexicon import PERIOD_LEADS, words
 from timeline.dates.phrases.numbers import DECADES
 from timeline.dates.phrases.pieces import Grammar, When, fixed, repeating
 from timeline.dates.phrases.reading import Hit
@@ -18,10 +21,6 @@ DAY_LEADS = words("""
     am vom ab seit TO on by since from until due zwischen between AND fuer for auf W0 W1 W2 W3 W4 W5
     W6 termin frist deadline datum date stand starting before after
 """)
-PERIOD_LEADS = words("""
-    im in ab seit TO since from by until during zwischen between vor nach before after fuer for auf
-    vom von aus starting throughout YEAR MONTH anno
-""")
 LABELS = words("""
     version v python release update kapitel abschnitt chapter section nummer nr number no raum room
     zimmer pin code plz port modell model typ windows office excel word server rtx gtx flug flight
@@ -32,15 +31,45 @@ OTHER_MEANINGS = words("may march august april june jan mar juli")
 
 
 def full_year(digits: str, today: date) -> int:
+    """Two digits name a year up to ten ahead, and otherwise one that has passed."""
     if len(digits) == 4:
         return int(digits)
-    year = today.year // 100 * 100 + int(digits)
-    return year - 100 if year > today.year + 20 else year
+    latest = today.year + 10
+    return latest - (latest - int(digits)) % 100
 
 
 def yearly(month: int, day: int) -> When:
-    date(2000, month, day)  # refuses a day that no year has
-    return repeating(Unit.DAY, Unit.YEAR, lambda near: one_day(date(near.year, month, day)))
+    calendar_day(None, month, day)
+    return repeating(
+        Unit.DAY, Unit.YEAR, lambda near: one_day(date(near.year, month, day)), reach=4
+    )
+
+
+def on_day(hit: Hit, month: int, day: int) -> When:
+    """In the hit's year. Whether "40" is of the last century, only the past tense confirms."""
+    year = full_year(hit["year"], hit.today)
+    guessed = len(hit["year"]) == 2 and year < 2000 and hit.clause.tense is not Tense.PAST
+    return fixed(Unit.DAY, one_day(calendar_day(year, month, day)), doubtful=guessed)
+
+
+@rule(
+    r"(?P<day>[0-9]{1,2}) (?P<mark>TO|/) (?P<month><month>) (?P=mark) (?P<year>[0-9]{2}|[0-9]{4})"
+)
+def joined_date(hit: Hit) -> When | None:
+    """As in "3-Jun-19". "3 Jun - 19 Jun" has spaces, and "3-Jun-19-Jun" a second month."""
+    if " " in hit.words or re.match(r"(?: TO| \.)? M[0-9]+ (?![0-9])", hit.row_after):
+        return None
+    return on_day(hit, hit.number("month"), hit.number("day"))
+
+
+@rule(r"(?P<day><ordinal>) (?P<month>#[0-9]{1,2})")
+@rule(r"(?P<day>#[0-9]{1,2}) (?P<month>[0-9]{1,2}) \.")
+def two_ordinals(hit: Hit) -> When | None:
+    """As in "am zweiten neunten"."""
+    if hit.english:
+        return None
+    when = yearly(hit.number("month"), hit.number("day"))
+    return replace(when, weak=hit.lead not in DAY_LEADS, doubtful=not hit.ends_phrase)
 
 
 @rule(
@@ -64,14 +93,26 @@ def month_then_day(hit: Hit) -> When | None:
     return yearly(hit.number("month"), hit.number("day"))
 
 
+@rule(
+    r"(?P<month><month>) (?P<day>#?[0-9]{1,2}) TO (?P<last>#?[0-9]{1,2})(?: ,)? (?P<year>[0-9]{4})"
+)
+def days_of_month(hit: Hit) -> When | None:
+    """As in "Aug 4-9, 2026"."""
+    year, month = hit.number("year"), hit.number("month")
+    first, last = (calendar_day(year, month, hit.number(name)) for name in ("day", "last"))
+    return fixed(Unit.FORTNIGHT, Days(first, last)) if first < last else None
+
+
 @rule(r"(?P<year>[0-9]{2})")
 def year_of_date(hit: Hit) -> When | None:
     """The "85" of "3. März 85", or of "im März 85"."""
-    follows_date = re.search(r" (?:#[0-9]+|[0-9] \.) M[0-9]+ $", hit.row_before)
+    follows_date = re.search(r" (?:#[0-9]+|[0-9] \.) (?:M|#)[0-9]+ $", hit.row_before)
+    if hit.typed:
+        follows_date = re.search(r"[0-9.] (?:M[0-9]+|QUARTER) (?:\. )?$| q [1-4] $", hit.row_before)
     follows_month = re.search(" M[0-9]+ $", hit.row_before) and hit.number("year") > 31
     if not (follows_date or follows_month) or hit.after in ("geworden", "wird"):
         return None
-    if not hit.ends_phrase or hit.after in ("uhr", "h", "TO"):
+    if not hit.ends_phrase or re.match(r" (?:uhr|h|TO [0-9:]+ (?!M|\.))", hit.row_after):
         return None
     return fixed(Unit.YEAR, months(full_year(hit["year"], hit.today), 1, 12, "year"), weak=True)
 
@@ -103,9 +144,9 @@ def month(hit: Hit) -> When:
     return replace(when, doubtful=hit.lead not in PERIOD_LEADS and hit.before != "PART")
 
 
-@rule(r"(?P<month>[01]?[0-9])(?:[/.]| / )(?P<year>(?:19|20)[0-9]{2})")
-@rule(r"(?P<month>0[1-9]|1[0-2]) (?:TO|\.) (?P<year>(?:19|20)[0-9]{2})")
-@rule(r"(?P<year>(?:19|20)[0-9]{2})(?: TO | / |[/.])(?P<month>0?[1-9]|1[0-2])(?! M| \. M)")
+@rule(r"(?P<month>[01]?[0-9])(?:[/.]| / )(?P<year>[12][0-9]{3})")
+@rule(r"(?P<month>0[1-9]|1[0-2]|(?<=^ )[1-9]) (?:TO|\.) (?P<year>[12][0-9]{3})")
+@rule(r"(?P<year>[12][0-9]{3})(?: TO | / |[/.])(?P<month>0?[1-9]|1[0-2])(?! M| \. M| TO [0-9]+ M)")
 def month_and_year(hit: Hit) -> When | None:
     if hit.before in LABELS or hit.before.startswith("M") or hit.is_amount:
         return None
@@ -127,21 +168,23 @@ def season(hit: Hit) -> When:
     return replace(when, doubtful=True)
 
 
-PLANS = words("""
-    will wollen moechte moechten plant planen geplant soll wird werden zieht beginnt heiratet faengt
-    fliegt plans planning wants going ll hopes starts moves
-""")
-
-
 @rule(r"(?P<n>[1-4] \.|#[1-4]|LAST(?= \w+ (?:of|des|[0-9]{4}))) (?P<unit>QUARTER|HALFYEAR)")
 @rule(r"(?P<n>#[12]) (?P<unit>half|haelfte)(?= (?:of )?(?:\w+ YEAR|[0-9]{4}))")
-@rule(r"(?P<unit>q|QUARTER|h(?= [12] (?:of )?[0-9]{4})|(?<=[0-9]{4} )h) (?P<n>[1-4])")
+@rule(r"(?P<year>[0-9]{4})(?: TO)? (?P<unit>q) (?P<n>[1-4])(?! [0-9]{4})")
+@rule(r"(?P<unit>q) (?P<n>[1-4]) TO (?P<year>[0-9]{4})")
+@rule(r"(?P<unit>q) (?P<n>[0-9])")
+@rule(r"(?P<n>[1-4]) (?P<unit>QUARTER)(?= [0-9]{4}| $)")
+@rule(r"(?P<unit>QUARTER|h(?= [12] (?:of )?[0-9]{4})|(?<=[0-9]{4} )h) (?P<n>[1-4])")
 def part_of_year(hit: Hit) -> When | None:
     if hit.before in ("audi", "A", "seinen", "seinem") or hit.clause.keys & {"game", "match"}:
         return None
     unit = Unit.QUARTER if hit["unit"] in ("q", "QUARTER") else Unit.HALFYEAR
     length = unit.value[1]
     first = 13 - length if hit["n"] == "LAST" else (hit.number("n") - 1) * length + 1
+    if not 1 <= first <= 12:
+        raise Invalid(gettext("A year has the quarters 1 to 4."))
+    if hit["year"]:
+        return fixed(unit, containing(date(hit.number("year"), first, 1), unit))
     return repeating(unit, Unit.YEAR, lambda near: containing(date(near.year, first, 1), unit))
 
 
@@ -156,7 +199,7 @@ def calendar_week(hit: Hit) -> When:
     )
 
 
-@rule(r"(?P<year>1[0-9]{3}|2[01][0-9]{2})")
+@rule(r"(?P<year>[12][0-9]{3})")
 def year(hit: Hit) -> When | None:
     number = hit.number("year")
     glued = hit.reading[hit.last + 1].start == hit.reading[hit.last].end and hit.after.isalpha()

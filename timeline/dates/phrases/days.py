@@ -4,7 +4,11 @@ from datetime import date, timedelta
 from enum import Enum
 from typing import NamedTuple
 
-from timeline.periods import add_months
+from django.utils.dates import MONTHS
+from django.utils.translation import gettext
+
+from novaberg_admin.errors import Invalid
+from timeline.periods import Period, Precision, add_months
 
 
 class Unit(Enum):
@@ -25,6 +29,18 @@ class Days(NamedTuple):
     first: date
     last: date
     precision: str = "day"
+
+
+def calendar_day(year: int | None, month: int, day: int) -> date:
+    """The date, or a refusal that says why there is none. Without a year, any leap year's."""
+    if not 1 <= month <= 12:
+        raise Invalid(gettext("There is no month %d.") % month)
+    first = date(2000 if year is None else max(year, 1), month, 1)
+    whole = Period.checked(first, Precision.MONTH)
+    if not 1 <= day <= whole.last_day.day:
+        name = whole.label if year else MONTHS[month]
+        raise Invalid(gettext("%(month)s has no day %(day)d.") % {"month": name, "day": day})
+    return first.replace(day=day)
 
 
 def one_day(day: date) -> Days:

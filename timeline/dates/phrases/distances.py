@@ -104,6 +104,8 @@ def _away(hit: Hit, sign: int) -> When:
         raise ValueError("This is history or fiction.")
     grain = {Unit.MONTH: Unit.MONTH, Unit.QUARTER: Unit.MONTH}.get(unit, Unit.DAY)
     grain = Unit.YEAR if unit in (Unit.YEAR, Unit.DECADE) else grain
+    if hit.typed and sign > 0:  # a reminder "in a month" isn't due on the first
+        grain = Unit.DAY
     offset = None if hit["larger"] else (sign * count, unit)
     return replace(fixed(grain, containing(day, grain)), offset=offset)
 

@@ -45,9 +45,10 @@ FIXED = {
 EASTER = ("US", "Easter Sunday")
 THANKSGIVING = ("US", "Thanksgiving Day")
 MOVABLE = {
-    r"weiberfast?nacht|altweiber": (EASTER, -52),
+    r"weiberfast?nacht|altweiber(?:fast?nacht)?|weiberfasching": (EASTER, -52),
     r"rosenmontag": (EASTER, -48),
-    r"(?:faschings|fastnachts|karnevals)dienstag|mardi gras|shrove W1": (EASTER, -47),
+    r"(?:faschings|fast?nachts|karnevals|veilchen)dienstag|fast?nacht": (EASTER, -47),
+    r"mardi gras|shrove W1|pancake DAY": (EASTER, -47),
     r"aschermittwoch|ash W2": (EASTER, -46),
     r"palmsonntag|palm W6": (EASTER, -7),
     r"gruendonnerstag|maundy W3": (EASTER, -3),

@@ -11,7 +11,6 @@ from typing import NamedTuple
 
 from novaberg_admin.language.folding import fold
 from timeline.dates.phrases.numbers import NUMBERS
-from timeline.dates.vocabulary import MONTHS, WEEKDAYS
 
 
 class Token(NamedTuple):
@@ -33,6 +32,36 @@ def _declined(stems: str) -> str:
     return " ".join(stem + end for stem in stems.split() for end in ("e", "em", "en", "er", "es"))
 
 
+def _numbered(first: int, *spellings: str) -> dict[str, int]:
+    return {word: n for n, line in enumerate(spellings, first) for word in line.split()}
+
+
+MONTHS = _numbered(
+    1,
+    "januar january jaenner jan",
+    "februar february feber feb febr",
+    "maerz march maer mrz mar",
+    "april apr",
+    "mai may",
+    "juni june jun",
+    "juli july jul",
+    "august aug",
+    "september sept sep",
+    "oktober october okt oct",
+    "november nov",
+    "dezember december dez dec",
+)
+# Numbered as by date.weekday().
+WEEKDAYS = _numbered(
+    0,
+    "montag monday mo mon",
+    "dienstag tuesday di tue tues",
+    "mittwoch wednesday mi wed",
+    "donnerstag thursday do thu thur thurs",
+    "freitag friday fr fri",
+    "samstag sonnabend saturday sa sat",
+    "sonntag sunday so sun",
+)
 MEANINGS = {
     "A": "a an ein eine einem einen einer",
     "LAST": "last past previous " + _declined("letzt vergangen vorig vorherig"),
@@ -109,6 +138,15 @@ SYMBOLS = (
 DAY_PARTS = ("morgen", "vormittag", "nachmittag", "mittag", "abend", "nacht", "frueh")
 
 FILLERS = words("dem den der das the zum zur A PART of THIS ABOUT about around")
+GLUE = words("""
+    , ( / of in im the der des dem den am A on at um zum zu vom t @ ' s YEAR MONTH MORNING NOON
+    AFTERNOON EVENING NIGHT MORNINGS AFTERNOONS EVENINGS NIGHTS ABOUT
+""")
+BOUNDS = words("ab seit vom TO since from starting")
+PERIOD_LEADS = words("""
+    im in ab seit TO since from by until during zwischen between vor nach before after fuer for auf
+    vom von aus starting throughout YEAR MONTH anno
+""")
 PADDING = words("""
     . ! ? , A um at am on in the der gegen ABOUT about around MORNING MORNINGS AFTERNOON AFTERNOONS
     EVENING EVENINGS NIGHT NIGHTS

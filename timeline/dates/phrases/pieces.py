@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, time
 from typing import TypeVar
 
+from novaberg_admin.errors import Invalid
 from timeline.dates.phrases.days import Days, Unit, shifted
 from timeline.dates.phrases.reading import Hit, Reading
 
@@ -19,6 +20,7 @@ class Clock:
     end: time | None = None
     precision: str = "minute"
     weak: bool = False  # counts only beside a day
+    next_day: bool = False  # "24 Uhr"
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,12 +107,24 @@ def pieces_of(reading: Reading, grammars: Iterable[Grammar]) -> list[Piece]:
     pieces = []
     for hit, action in hits:
         covered = range(hit.first, hit.last + 1)
-        if taken.isdisjoint(covered):
-            with suppress(ValueError, OverflowError):  # 31 February, or 25 o'clock
-                if meaning := action(hit):
-                    taken.update(covered)
-                    pieces.append(Piece(hit.first, hit.last, meaning))
+        if taken.isdisjoint(covered) and (meaning := _meaning(hit, action)):
+            taken.update(covered)
+            pieces.append(Piece(hit.first, hit.last, meaning))
     return sorted(pieces, key=lambda piece: piece.first)
+
+
+def _meaning(hit: Hit, action: Action) -> Meaning | None:
+    try:
+        meaning = action(hit)
+    except Invalid as refusal:
+        hit.reading.refusals.append(refusal)
+        return None
+    except (ValueError, OverflowError):  # beyond the calendar
+        return None
+    # In a field, only a plain number needs company to be a date.
+    if hit.typed and isinstance(meaning, When | Clock) and not re.fullmatch(r"\d\d?", hit.words):
+        return replace(meaning, weak=False)
+    return meaning
 
 
 def fixed(unit: Unit, *readings: Days, weak: bool = False, doubtful: bool = False) -> When:
@@ -124,11 +138,13 @@ def repeating(
     *,
     weak: bool = False,
     generic: bool = False,
+    reach: int = 2,
 ) -> When:
     """`occurrence` gives the one in the week, month or year of a day."""
 
     def around(day: date) -> list[Days]:
-        return existing(lambda step: occurrence(shifted(day, step, cycle)), range(-2, 3))
+        steps = range(-reach, reach + 1)
+        return existing(lambda step: occurrence(shifted(day, step, cycle)), steps)
 
     return When(around, unit, cycle, weak=weak, generic=generic)
 

@@ -11,6 +11,7 @@ from datetime import date, datetime
 from functools import cached_property
 from itertools import accumulate, chain
 
+from novaberg_admin.errors import Invalid
 from timeline.dates.phrases import lexicon
 from timeline.dates.phrases.clauses import Clause, clauses_of, is_english
 from timeline.dates.phrases.lexicon import Token
@@ -33,7 +34,12 @@ WORD = re.compile(
 
 
 class Reading:
-    def __init__(self, text: str, now: datetime) -> None:
+    def __init__(self, text: str, now: datetime, *, typed: bool = False) -> None:
+        self.typed = typed
+        """Whether the text is a field's, and so known to be a date."""
+        self.refusals: list[Invalid] = []
+        """Why words that look like a date are none, as "31.6." is."""
+        self.text = text
         self.now = now
         self.today = now.date()
         self.tokens = lexicon.tokens(WORD.finditer(text))
@@ -65,6 +71,26 @@ class Reading:
         """Whether a word is capitalised although it opens no sentence."""
         return self[index].word[:1].isupper() and self[index - 1].symbol not in lexicon.OPENERS
 
+    def follows_name(self, index: int) -> bool:
+        """Whether the word before could name an occasion, as in "Kirchweih 2019"."""
+        before = self[index - 1]
+        if not before.symbol.isalpha() or not before.symbol.islower():
+            return False
+        if before.key in lexicon.THE_USER | lexicon.PERIOD_LEADS | {"jahrgang", "baujahr"}:
+            return False
+        return self.english or before.word[0].isupper()
+
+    def ends_phrase(self, index: int) -> bool:
+        """Whether no noun follows that a number could count."""
+        after = self[index + 1]
+        if after.symbol in lexicon.MEASURES:
+            return False
+        if not after.symbol.isalpha() or not after.symbol.islower():
+            return True
+        if self.english:
+            return after.symbol in lexicon.ENGLISH_FUNCTION_WORDS
+        return not after.word[:1].isupper()
+
     @cached_property
     def _clauses(self) -> list[Clause]:
         return clauses_of(self.tokens, english=self.english)
@@ -94,6 +120,10 @@ class Hit:
     @property
     def english(self) -> bool:
         return self.reading.english
+
+    @property
+    def typed(self) -> bool:
+        return self.reading.typed
 
     @property
     def before(self) -> str:
@@ -129,11 +159,9 @@ class Hit:
 
     @property
     def ends_phrase(self) -> bool:
-        """Whether no noun follows that the closing number could count."""
-        if self.is_amount:
-            return False
-        if not self.after.isalpha() or not self.after.islower():
-            return True
-        if self.english:
-            return self.after in lexicon.ENGLISH_FUNCTION_WORDS
-        return not self.reading[self.last + 1].word[:1].isupper()
+        return not self.is_amount and self.reading.ends_phrase(self.last)
+
+    @property
+    def words(self) -> str:
+        """The match as it was written."""
+        return self.reading.text[self.reading[self.first].start : self.reading[self.last].end]

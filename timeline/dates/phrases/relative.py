@@ -52,10 +52,10 @@ def _days_away(hit: Hit, count: int) -> When:
     return fixed(Unit.DAY, one_day(shifted(hit.today, count, Unit.DAY)))
 
 
-@rule(r"(?P<weekday><weekday>)(?: \.(?= [0-9,]))?")
+@rule(r"(?P<weekday><weekday>)(?: \.(?= [0-9,M]))?")
 def weekday(hit: Hit) -> When | None:
     key = hit.reading[hit.first].key
-    if len(key) == 2 and hit.reading[hit.first].word.islower():
+    if len(key) == 2 and hit.reading[hit.first].word.islower() and not hit.typed:
         return None  # "so", "do"
     short = len(key) < 6 and not (hit.before == "on" or key in ("tues", "thurs", "fri", "thu"))
     # "Er mag den Montag" and "the Sunday Times" speak of no particular day.
@@ -102,6 +102,8 @@ def which_one(hit: Hit) -> Operator:
     def apply(when: When) -> When | None:
         if when.cycle not in (Unit.WEEK, Unit.YEAR) or hit.before in POSSESSIVES:
             return None
+        if hit.words == "Last" and hit.reading.is_noun(hit.first) and not hit.typed:
+            return replace(when, weak=True)  # a title, as "Last Christmas" is
         if hit["step"] == "THIS" and hit.clause.tense is not Tense.UNKNOWN:
             # In November, "this September" is hardly ten months ahead, whatever the tense.
             recent = [d for d in when.around(hit.today) if 0 < (hit.today - d.last).days < 62]

@@ -1,18 +1,19 @@
 """From a phrase to periods: which Friday is meant, and whether one is meant at all."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from datetime import date, time
+from datetime import date, datetime, time
 from itertools import pairwise
 
 from timeline.dates.phrases.clauses import Tense
 from timeline.dates.phrases.days import Days, Unit, one_day
-from timeline.dates.phrases.lexicon import EDGE, MOVED, THE_USER, words
+from timeline.dates.phrases.doubts import has_unread_part, may_be_habit
+from timeline.dates.phrases.lexicon import BOUNDS, EDGE, MOVED, THE_USER, words
 from timeline.dates.phrases.pieces import Clock, Piece, When, fixed
 from timeline.dates.phrases.reading import Reading
 from timeline.periods import DAY, Period, on_clock
 
 EVERY = words("jeden jedes jede jedem jeder every each")
-BOUNDS = words("ab seit vom TO since from starting")
 ARRANGEMENTS = words("""
     erwaehnte erwaehnt fragte angemeldet gebucht buchte reserviert eingeladen vereinbart ausgemacht
     zugesagt abgesagt booked reserved signed registered scheduled arranged
@@ -38,9 +39,9 @@ def resolved(reading: Reading, piece: Piece) -> tuple[list[Period], bool]:
         tense = _direction(reading, piece, when)
         readings = _occurrences(readings, reading.today, tense, when)
         doubtful |= tense is Tense.UNKNOWN
-    return [
-        period for days in readings for period in _periods(reading, piece, when, days)
-    ], doubtful
+    doubtful |= may_be_habit(reading, piece, when) or has_unread_part(reading, piece, when)
+    periods = [period for days in readings for period in _periods(reading, piece, when, days)]
+    return periods, doubtful
 
 
 def _lone_clock(reading: Reading, piece: Piece, clock: Clock) -> When | None:
@@ -52,8 +53,10 @@ def _lone_clock(reading: Reading, piece: Piece, clock: Clock) -> When | None:
     if (clock.weak or clause.habitual or routine) and not reading.is_all(piece.first, piece.last):
         return None
     passed = clock.starts[0] <= reading.now.time()
-    step = passed - 1 if clause.tense is Tense.PAST else passed
-    return replace(fixed(Unit.DAY, one_day(reading.today + step * DAY), doubtful=True), clock=clock)
+    day = reading.today + DAY if passed and not clock.next_day else reading.today
+    if clause.tense is Tense.PAST:
+        day -= DAY
+    return replace(fixed(Unit.DAY, one_day(day), doubtful=True), clock=clock)
 
 
 def _is_habit(reading: Reading, piece: Piece, when: When) -> bool:
@@ -102,18 +105,31 @@ def _occurrences(every: list[Days], today: date, tense: Tense, when: When) -> li
 
 
 def _periods(reading: Reading, piece: Piece, when: When, days: Days) -> list[Period]:
-    clock = when.clock
-    if clock is None:
-        return [Period.checked(days.first, days.precision, days.last)]
+    if when.clock is None:
+        return [period_on(days, None, None)]
     periods = []
-    for start in clock.starts:
-        first = days.first + DAY * _after_midnight(reading, piece, days, start)
-        end = None
-        if clock.end:
-            overnight = days.last <= first and clock.end <= start
-            end = on_clock(max(days.last, first) + DAY * overnight, clock.end)
-        periods.append(Period.checked(on_clock(first, start), clock.precision, end))
+    for start in when.clock.starts:
+        next_day = when.clock.next_day or _after_midnight(reading, piece, days, start)
+        periods.append(period_on(days, start, replace(when.clock, next_day=next_day)))
     return periods
+
+
+def period_on(
+    days: Days,
+    start: time | None,
+    clock: Clock | None,
+    at: Callable[[date, time], datetime] = on_clock,
+) -> Period:
+    """`start` is one of the clock's. An end that isn't later lies on the next day."""
+    if clock is None or start is None:
+        return Period.checked(days.first, days.precision, days.last)
+    first = days.first + DAY if clock.next_day else days.first
+    if clock.end is None:
+        return Period.checked(at(first, start), clock.precision)
+    last = max(days.last, first)
+    if last == first and clock.end <= start:
+        last += DAY
+    return Period.checked(at(first, start), clock.precision, at(last, clock.end))
 
 
 def _after_midnight(reading: Reading, piece: Piece, days: Days, start: time) -> bool:
