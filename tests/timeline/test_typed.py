@@ -96,7 +96,7 @@ def test_an_end_is_read_from_its_start(start, precision, text, label):
     ["nächste Woche", "Ostern", "in zwei Wochen", "3.6.40", "3.6.36", "KW 30", "morgen um halb 3"],
 )
 def test_a_field_reads_as_the_butler_does(text):
-    assert read_period(text, NOW) == find_phrases(f"Das wird {text} sein.", NOW)[0].period
+    assert read_period(text, NOW) == find_phrases(f"Termin: {text}", NOW)[0].period
 
 
 @pytest.mark.parametrize(

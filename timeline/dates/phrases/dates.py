@@ -52,9 +52,7 @@ def on_day(hit: Hit, month: int, day: int) -> When:
     return fixed(Unit.DAY, one_day(calendar_day(year, month, day)), doubtful=guessed)
 
 
-@rule(
-    r"(?P<day>[0-9]{1,2}) (?P<mark>TO|/) (?P<month><month>) (?P=mark) (?P<year>[0-9]{2}|[0-9]{4})"
-)
+@rule(r"(?P<day>\d\d?) (?P<mark>TO|/) (?P<month><month>) (?P=mark) (?P<year>\d\d|\d{4})")
 def joined_date(hit: Hit) -> When | None:
     """As in "3-Jun-19". "3 Jun - 19 Jun" has spaces, and "3-Jun-19-Jun" a second month."""
     if " " in hit.words or re.match(r"(?: TO| \.)? M[0-9]+ (?![0-9])", hit.row_after):

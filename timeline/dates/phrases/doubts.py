@@ -11,7 +11,7 @@ from timeline.dates.phrases.reading import Reading
 
 NUMBER = re.compile(r"#?[0-9][-0-9.:/]*")
 OF_THE_CALENDAR = re.compile(
-    r"[MWS][0-9]+|(?:LAST|NEXT|YESTERDAY|TOMORROW)[23]?|COMING|TODAY|KW|MIDNIGHT"
+    r"[MWS][0-9]+|(?:LAST|NEXT|YESTERDAY|TOMORROW)[23]?|TODAY|KW|MIDNIGHT"
     r"|(?:DAY|WEEK|WEEKEND|FORTNIGHT|MONTH|QUARTER|HALFYEAR|YEAR)S?"
     r"|uhr|pm|oclock|halb|viertel|dreiviertel|vorabend|vortag|folgetag|eve"
 )
