@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+import threading
 from contextlib import ExitStack
 from typing import NoReturn
 
@@ -10,11 +11,12 @@ import django
 import psycopg
 import redis
 from django.core.management import execute_from_command_line, get_commands
-from django.db import OperationalError
+from django.db import DatabaseError
 
 from novaberg_admin.embedded.home import Home
 from novaberg_admin.embedded.servers import running
 from novaberg_admin.errors import Invalid, Refusal
+from novaberg_admin.logs import log_failed_thread
 
 STORELESS_COMMANDS = {
     "check",
@@ -27,20 +29,35 @@ STORELESS_COMMANDS = {
 }
 
 
+class Stopped(SystemExit):
+    """By a signal. It leaves through every `with` block, so the embedded servers stop too."""
+
+
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
+    threading.excepthook = log_failed_thread
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) != signal.SIG_IGN:
-            # Leave through the `with` block below, so that the embedded servers stop too.
-            signal.signal(ending, lambda number, _frame: sys.exit(128 + number))
+            signal.signal(ending, _stop)
     try:
         _run(sys.argv)
+    except Stopped as stop:
+        sys.stdout.flush()
+        os._exit(stop.args[0])  # Python would wait for the threads of running jobs.
     except Refusal as refusal:
         _fail(refusal.message)
-    except (OperationalError, psycopg.OperationalError) as error:
+    except (DatabaseError, psycopg.OperationalError) as error:
+        if isinstance(error.__cause__, psycopg.errors.InsufficientPrivilege):
+            _fail(f"PostgreSQL refuses this role: {error}")
+        if not isinstance(error.__cause__ or error, psycopg.OperationalError):
+            raise
         _fail(f"PostgreSQL is unavailable: {error}")
     except (redis.ConnectionError, redis.TimeoutError) as error:
         _fail(f"Redis is unavailable: {error}")
+
+
+def _stop(number: int, frame: object) -> NoReturn:
+    raise Stopped(128 + number)
 
 
 def _run(argv: list[str]) -> None:

@@ -21,4 +21,4 @@ class DiscreetFormatter(logging.Formatter):
 
 
 def log_failed_thread(failure: threading.ExceptHookArgs) -> None:
-    logging.getLogger(__name__).error("A background job failed", exc_info=failure.exc_value)
+    logging.getLogger(__name__).error("A thread failed", exc_info=failure.exc_value)

@@ -42,10 +42,6 @@ FEATURES = [
     "memory.health",
     "memory.runtime",
 ]
-BACKGROUND_JOBS = ["memory.runtime.poller.run", "novaberg_admin.language.dictionary.preload"]
-AROUND_SERVING = "memory.stores.sync.in_step"
-EMBEDDED_TABLES = "memory.stores.layout.create_tables"
-EMBEDDED_DEMO = "memory.demo.load_demo"
 
 INSTALLED_APPS = [
     "procrastinate.contrib.django",
@@ -112,11 +108,8 @@ TEMPLATES = [
 
 OUR_SCHEMA = "novaberg_admin"
 _connection = environment.postgres_connection(POSTGRES_URL)
-_session = f'-c search_path={OUR_SCHEMA},"$user",public -c lock_timeout=300'
-# Our statements are short, and their pages are mostly in memory.
-_session += " -c jit=off -c random_page_cost=1.1 -c work_mem=16MB"
 _database = {
-    "ENGINE": "django.db.backends.postgresql",
+    "ENGINE": "novaberg_admin.postgres",
     "NAME": _connection.pop("dbname", "") or _connection.get("user", "postgres"),
     "CONN_MAX_AGE": None,
     "CONN_HEALTH_CHECKS": True,
@@ -124,7 +117,6 @@ _database = {
         "application_name": "novaberg-admin",
         "connect_timeout": 3,
         **_connection,
-        "options": f"{_connection.get('options', '')} {_session}",
     },
 }
 # "aside" is a second connection to the same database, which commits while a change is still open.
@@ -239,5 +231,6 @@ LOGGING = {
     "loggers": {
         "django.request": {"level": "ERROR"},
         "axes": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},
     },
 }

@@ -1,20 +1,25 @@
-"""What `doctor` finds. It reads only, and needs none of our own tables."""
+"""What `doctor` finds. It only reads."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from django.conf import settings
 from django.db import connection
 from django.db.models import Count, Q
+from django.utils.timezone import localtime
 
+from memory.health.report import tallies
 from memory.stores import hashes, indexes
 from memory.stores.declared import SHORT_TERM
 from memory.stores.layout import NOT_IN_NOVABERG_YET
 from novaberg_admin import probe
+from novaberg_admin.access.grants import Access
+from novaberg_admin.access.pairs import known_pairs
 from novaberg_admin.carriers import Axis, Carrier, carriers
 from novaberg_admin.database import fetch
-from novaberg_admin.diagnosis import Finding, Level
+from novaberg_admin.diagnosis import Examination, Finding, Level
 from novaberg_admin.errors import Unavailable
+from novaberg_admin.jobs import routines, worker
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import Mirror, is_optional, mirrors
 from novaberg_admin.preparation import is_prepared
@@ -47,6 +52,7 @@ def redis() -> Iterator[Finding]:
     try:
         with hashes.connected() as client:
             server: Any = client.info("server")
+        _keys, broken = hashes.keys()
     except Unavailable as refusal:
         yield Finding(Level.WARNING, f"{refusal} {refusal.__cause__ or ''}".strip())
         return
@@ -55,6 +61,8 @@ def redis() -> Iterator[Finding]:
         yield Finding(Level.UNUSABLE, f"Redis {version} is older than {OLDEST_REDIS}.")
     else:
         yield Finding(Level.FINE, f"Version {version}.")
+    if broken:
+        yield Finding(Level.WARNING, f"Hashes left out, as their key is malformed: {broken}.")
 
 
 def schema() -> Iterator[Finding]:
@@ -135,10 +143,28 @@ def speed() -> Iterator[Finding]:
     yield Finding(Level.NOTE, indexes.advice())
 
 
-SECTIONS: dict[str, Callable[[], Iterator[Finding]]] = {
+def background() -> Iterator[Finding]:
+    if worker.is_running():
+        yield Finding(Level.FINE, "A worker is running.")
+    else:
+        yield Finding(Level.NOTE, "No worker is running. `serve` starts one.")
+    for routine, failure in routines.failures().items():
+        since = f"{localtime(failure.since):%Y-%m-%d %H:%M}"
+        yield Finding(Level.WARNING, f"{routine.label} has failed since {since}: {failure.reason}")
+
+
+def health() -> Iterator[Finding]:
+    for pair in known_pairs():
+        for check, found, _certain in tallies(Access.of_operator(*pair)):
+            level = Level.NOTE if found else Level.FINE
+            yield Finding(level, f"{'/'.join(pair)}   {check.name:<20}{found:>8}")
+
+
+OF_THE_STORES: dict[str, Examination] = {
     "PostgreSQL": postgres,
     "Redis": redis,
     "Novaberg's schema": schema,
     "Active memories, and how many have each magnet": fill_rates,
     "Speed": speed,
 }
+WITH_OUR_TABLES: dict[str, Examination] = {"Background work": background, "Health checks": health}

@@ -6,9 +6,10 @@ from django.contrib.postgres.indexes import GinIndex
 from django.db import connection
 from django.db.models import Index, Q
 
-from memory.stores.models import Entity, File, Knowledge, LogRow, Node, ShortTermEntry
+from memory.stores.models import File, Knowledge, LogRow, Node, ShortTermEntry
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Unavailable
+from novaberg_admin.postgres.base import LOCK_TIMEOUT
 from novaberg_admin.scope import Scoped
 from timeline.models import Entry
 
@@ -18,14 +19,6 @@ PAIR = ("user_id", "character_id")
 LOOSE = (
     (Q(entity_ids=[]) | Q(entity_ids=None)) & (Q(themes=[]) | Q(themes=None)) & Q(anchor_id=None)
 )
-SEARCHED: dict[type[Scoped], list[str]] = {
-    Node: ["text"],
-    ShortTermEntry: ["text"],
-    Entry: ["title", "details"],
-    Knowledge: ["topic", "summary"],
-    File: ["name", "summary"],
-    Entity: ["name"],
-}
 
 
 class Wanted(NamedTuple):
@@ -44,11 +37,6 @@ def wanted() -> list[Wanted]:
         _index(Index, ShortTermEntry, "loose", *PAIR, "expires_at", "id", condition=LOOSE),
         *(_index(GinIndex, model, "entities", "entity_ids") for model in (Entry, Knowledge, File)),
     ]
-    if has_trigrams():
-        indexes += [
-            _index(GinIndex, model, "words", *fields, opclasses=["gin_trgm_ops"] * len(fields))
-            for model, fields in SEARCHED.items()
-        ]
     return [each for each in indexes if each.model.installed()]
 
 
@@ -58,10 +46,6 @@ def _index(
     name = f"{PREFIX}{model._meta.model_name}_{purpose}"
     present = [field for field in fields if field != "character_id" or model.has(field)]
     return Wanted(model, kind(fields=present, name=name, **options))
-
-
-def has_trigrams() -> bool:
-    return bool(fetch("SELECT 1 FROM pg_extension WHERE extname = 'pg_trgm'"))
 
 
 def present() -> dict[str, bool]:
@@ -76,15 +60,22 @@ def missing() -> list[Wanted]:
     return [each for each in wanted() if not valid.get(each.definition.name)]
 
 
+def superfluous() -> set[str]:
+    """Those of an earlier release, which only slow Novaberg's writes."""
+    return present().keys() - {each.definition.name for each in wanted()}
+
+
 def advice() -> str:
     """What `doctor` says of them."""
+    if superfluous():
+        return "Some optional indexes are superfluous: run `novaberg-admin indexes --create`."
     absent, nodes = len(missing()), Node.objects.count() if Node.installed() else 0
     if not absent:
         return "The optional indexes are in place."
     if nodes < HELPFUL_FROM_NODES:
         return f"The optional indexes aren't needed below {HELPFUL_FROM_NODES:,} long-term nodes."
     return (
-        f"With {nodes:,} long-term nodes, lists and search would gain from {absent} optional"
+        f"With {nodes:,} long-term nodes, lists would gain from {absent} optional"
         " indexes: run `novaberg-admin indexes --create`."
     )
 
@@ -109,4 +100,4 @@ def _run_concurrently(sql: str) -> None:
     try:
         fetch(sql)
     finally:
-        fetch("RESET lock_timeout")
+        fetch(LOCK_TIMEOUT)

@@ -1,5 +1,7 @@
 """What to tell the user when a request can't be served."""
 
+import errno
+
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent
 from django.db import InterfaceError, OperationalError
 from django.utils.translation import gettext as _
@@ -7,6 +9,10 @@ from psycopg import errors
 
 from novaberg_admin import probe
 from novaberg_admin.errors import Forbidden, Invalid, Refusal, Unavailable
+
+
+class TooLarge(Refusal):
+    status = 413
 
 
 def as_refusal(error: BaseException) -> Refusal | None:
@@ -20,6 +26,10 @@ def as_refusal(error: BaseException) -> Refusal | None:
         return Unavailable(_("Novaberg's tables have just changed. Try again."))
     if isinstance(error.__cause__, errors.InsufficientPrivilege | errors.ReadOnlySqlTransaction):
         return Forbidden(_("The dashboard's database role isn't allowed to do this."))
+    if isinstance(error.__cause__, errors.DiskFull):
+        return Unavailable(_("PostgreSQL's disk is full, so nothing was changed. Free some space."))
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Unavailable(_("The dashboard's disk is full. Free some space."))
     if isinstance(error, OperationalError | InterfaceError):
         return Unavailable(_("PostgreSQL can't be reached. Try again in a moment."))
     return None

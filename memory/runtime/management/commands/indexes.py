@@ -1,6 +1,6 @@
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -32,27 +32,32 @@ class Command(BaseCommand):
             raise Forbidden("This installation is read-only, so it changes no indexes.")
         prepare()
         try:
-            self._create() if create else self._drop()
+            if create:
+                self._create()
+            else:
+                self._drop()
         except ProgrammingError as error:
             if isinstance(error.__cause__, InsufficientPrivilege):
                 raise Forbidden(f"Run this as the owner of Novaberg's tables: {error}") from error
             raise
 
     def _create(self) -> None:
+        self._remove(indexes.superfluous())
         missing = indexes.missing()
         for number, (model, index) in enumerate(missing, 1):
             self.stdout.write(f"[{number}/{len(missing)}] {index.name} on {model._meta.db_table}")
             with self._progress():
                 indexes.create(model, index)
-        if not indexes.has_trigrams():
-            self.stdout.write("The search indexes were left out: pg_trgm isn't installed.")
         self.stdout.write(indexes.advice())
 
     def _drop(self) -> None:
-        for name in indexes.present():
+        self._remove(indexes.present())
+        self.stdout.write("No optional index is left.")
+
+    def _remove(self, names: Iterable[str]) -> None:
+        for name in names:
             self.stdout.write(f"Removing {name}")
             indexes.drop(name)
-        self.stdout.write("No optional index is left.")
 
     @contextmanager
     def _progress(self) -> Iterator[None]:

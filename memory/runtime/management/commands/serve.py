@@ -2,18 +2,21 @@ import os
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.management import BaseCommand
 from django.db import connections
-from django.utils.module_loading import import_string
 
+from memory.demo import load_demo
+from memory.stores.sync import leave
 from novaberg_admin.accounts import links, people
 from novaberg_admin.embedded.files import locked
 from novaberg_admin.embedded.home import DEFAULT_PORT
 from novaberg_admin.embedded.servers import supervised
+from novaberg_admin.jobs.worker import ChildWorker
 from novaberg_admin.preparation import prepare
-from novaberg_admin.serving import Endpoint, serve
+from novaberg_admin.serving.server import Endpoint, serve
 
 
 class Command(BaseCommand):
@@ -26,21 +29,32 @@ class Command(BaseCommand):
         parser.add_argument("--workers", type=int, default=2, help="default: %(default)s")
 
     def handle(self, *, host: str, port: int, workers: int, **options: Any) -> None:
-        endpoint = Endpoint.free(host, port)
-        prepare()
-        if not settings.PUBLIC_URL:
-            settings.HOME.remember_address(endpoint.url)
-            # The workers then accept that host too.
-            os.environ["NOVABERG_ADMIN_URL"] = endpoint.url
         with ExitStack() as stack:
+            endpoint = stack.enter_context(Endpoint.reserved(host, port))
+            prepare()
+            if not settings.PUBLIC_URL:
+                _answer_to(endpoint.url)
             if settings.EMBEDDED:
                 with locked(settings.HOME.path / "demo.lock"):
-                    import_string(settings.EMBEDDED_DEMO)()
+                    load_demo()
                 stack.enter_context(supervised(settings.HOME))
-            stack.enter_context(import_string(settings.AROUND_SERVING)())
-            greeting = _greeting(settings.PUBLIC_URL or endpoint.url)
+            greeting, background = _greeting(settings.PUBLIC_URL), ChildWorker()
+            stack.callback(leave)
+            stack.callback(background.stop)
+
+            def when_ready() -> None:
+                print(greeting, flush=True)
+                background.keep_running()
+
             connections.close_all()
-            serve(endpoint, workers, lambda: print(greeting, flush=True))
+            serve(endpoint, workers, when_ready)
+
+
+def _answer_to(url: str) -> None:
+    """Web workers inherit the settings, or where they can't be forked, the environment."""
+    settings.HOME.remember_address(url)
+    settings.PUBLIC_URL = os.environ["NOVABERG_ADMIN_URL"] = url
+    settings.ALLOWED_HOSTS.append(urlsplit(url).hostname)
 
 
 def _greeting(address: str) -> str:

@@ -4,24 +4,25 @@ import multiprocessing
 import os
 import signal
 import socket
+import sys
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from ipaddress import ip_address
 from typing import Any, NamedTuple, Self
 
 from django.conf import settings
 from django.urls import get_resolver
-from django.utils.module_loading import import_string
 from granian import Granian
 from granian.constants import Interfaces
 from granian.log import LogLevels
+from granian.server.mp import WorkerProcess
 
 from novaberg_admin.errors import Unavailable
+from novaberg_admin.serving import warm_ups
 
-THREADS_PER_WORKER = 4
-GRACE_SECONDS = 5
+GRACE_SECONDS = 0.3
 
 
 class Endpoint(NamedTuple):
@@ -29,13 +30,23 @@ class Endpoint(NamedTuple):
     port: int
 
     @classmethod
-    def free(cls, host: str, port: int) -> Self:
-        """We ask first, because granian would silently share the port with another granian."""
+    @contextmanager
+    def reserved(cls, host: str, port: int) -> Iterator[Self]:
+        """granian would silently share the port with another granian.
+
+        Holding the UDP port of the same number also keeps off one that is still starting.
+        """
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        with socket.socket(family, socket.SOCK_DGRAM) as reservation:
+            yield cls._free(family, host, port, reservation)
+
+    @classmethod
+    def _free(cls, family: int, host: str, port: int, reservation: socket.socket) -> Self:
         try:
             with socket.socket(family) as trial:
                 trial.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, True)
                 trial.bind((host, port))
+                reservation.bind(trial.getsockname())
                 return cls(*trial.getsockname()[:2])
         except (OSError, OverflowError) as error:
             cause = getattr(error, "strerror", "there is no such port")
@@ -60,16 +71,19 @@ class Endpoint(NamedTuple):
 
 
 def serve(endpoint: Endpoint, workers: int, when_ready: Callable[[], None]) -> None:
-    """Return when a signal has ended it."""
+    """Return when a signal has ended it. `when_ready` has a thread to itself."""
+    if sys.platform == "linux":
+        # Forked workers needn't import everything again, which halves the time to start.
+        WorkerProcess._spawn_method = "fork"
+        _application()
     server = Granian(
         settings.WSGI_APPLICATION,
         endpoint.host,
         endpoint.port,
         interface=Interfaces.WSGI,
         workers=workers,
-        blocking_threads=THREADS_PER_WORKER,
         respawn_failed_workers=True,
-        workers_kill_timeout=GRACE_SECONDS,
+        workers_kill_timeout=GRACE_SECONDS,  # type: ignore[arg-type]
         log_level=LogLevels.error,
     )
     survives_hangup = signal.getsignal(signal.SIGHUP) == signal.SIG_IGN
@@ -93,7 +107,15 @@ def _load_in_worker(target: str) -> Any:
     # Ctrl-C reaches the whole group. While we load, leave it to the parent, which then ends us.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    application = import_string(target)
+    application = _application()
+    for warm_up in warm_ups:
+        threading.Thread(target=warm_up, daemon=True).start()
+    return application
+
+
+def _application() -> Any:
+    from novaberg_admin.wsgi import application
+
     get_resolver().check()  # Imports every view now, and not during the first request.
     return application
 

@@ -1,0 +1,72 @@
+"""When short-term memory is compared with Redis, which costs Redis three commands an entry.
+
+While somebody is asking, the worker compares every entry. Otherwise it looks only for keys that
+came or went, and the next request makes the comparison itself.
+"""
+
+import logging
+import threading
+import time
+
+from django.conf import settings
+from django.utils.translation import gettext_lazy as _
+
+from memory.stores import hashes
+from memory.stores.models import ShortTermEntry
+from memory.stores.sync import sync
+from novaberg_admin.database import fetch
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.jobs.routines import routine
+from novaberg_admin.web.failures import as_refusal
+
+ATTENTION_SECONDS = 50
+CURRENT_SECONDS = 3
+PAIR_PATHS = ("/p/", "/api/v1/pairs/")
+
+# Two unlogged sequences hold the times, in milliseconds. Setting one is no transaction, so to
+# the cached counts, and to Novaberg's backups, a database that is only read stays unchanged.
+ASKED, COMPARED = "runtime_asked_at", "runtime_compared_at"
+_NOW = "(extract(epoch FROM clock_timestamp()) * 1000)::bigint"
+
+_catching_up = threading.Lock()
+_trusted_until = 0.0
+
+
+@routine(_("Following short-term memory"), every=2)
+def follow() -> None:
+    if _age(ASKED) < ATTENTION_SECONDS:
+        left_out = sync()
+        _stamp(COMPARED)
+    else:
+        left_out = sync(keys_only=True)
+    if settings.REDIS_URL and (problem := hashes.notice()):
+        raise Unavailable(problem)
+    if left_out:
+        raise Unavailable(_("Some short-term entries are malformed, and are left out."))
+
+
+def before_request(path: str) -> None:
+    global _trusted_until
+    if not path.startswith(PAIR_PATHS) or hashes.notice():
+        return
+    with _catching_up:
+        if time.monotonic() < _trusted_until:
+            return
+        try:
+            _stamp(ASKED)
+            if _age(COMPARED) > CURRENT_SECONDS or not ShortTermEntry.objects.exists():
+                sync(recover=False)
+                _stamp(COMPARED)
+        except Exception as error:
+            # The worker meets the same failure, and puts it on the pages.
+            if not as_refusal(error):
+                logging.getLogger(__name__).exception("Catching up with Redis failed")
+        _trusted_until = time.monotonic() + 1
+
+
+def _stamp(clock: str) -> None:
+    fetch(f"SELECT setval('{clock}', {_NOW})")
+
+
+def _age(clock: str) -> float:
+    return float(fetch(f"SELECT {_NOW} - last_value FROM {clock}")[0][0]) / 1000
