@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 
 from memory.stores.models import Entity, ShortTermEntry
 from novaberg_admin.accounts import people
-from novaberg_admin.database import fetch
 from novaberg_admin.embedded.home import Home
 from novaberg_admin.embedded.servers import Servers
+from novaberg_admin.jobs import worker
 from tests import novaberg
 from tests.processes import Instance, Visitor, attached, command, eventually, is_listening
 
@@ -94,8 +94,7 @@ def test_two_instances_serve_one_curator(stores, tmp_path):
 def test_the_last_instance_to_stop_leaves_no_copy_of_short_term_memory(stores):
     novaberg.short_term(synced=False)
     with Instance(**attached()):
-        assert ShortTermEntry.objects.count() == 1
-        eventually(lambda: fetch("SELECT 1 FROM pg_locks WHERE locktype = 'advisory'")[1:])
+        eventually(lambda: ShortTermEntry.objects.exists() and worker.is_running())
         assert command("evaluate", **attached()).returncode == 0
         assert ShortTermEntry.objects.count() == 1
     assert ShortTermEntry.objects.count() == 0

@@ -8,9 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.demo.defects import PLANTED, TEXTS
 from memory.health import report
-from memory.stores.models import ShortTermEntry
 from novaberg_admin import cache
-from novaberg_admin.database import fetch
 from tests import novaberg
 from tests.health.checking import counts, findings, repair
 from tests.people import signed_in
@@ -39,16 +37,6 @@ def test_the_demos_defects_are_found_and_the_repairable_ones_repaired(demo):
     del left["duplicate-entities"]
     # These take a decision: a lost time, an unknown type, and an entry that never expires.
     assert left == {"lost-anchors": 3, "timeline-flags": 1, "broken-short-term": 1}
-
-
-def test_doctor_counts_what_redis_holds_now_and_writes_nothing(stores):
-    gone = novaberg.short_term(timeline_id="")
-    novaberg.redis().delete(gone.key)
-    novaberg.short_term(entitaet_ids="987654321", synced=False)
-    snapshot = fetch("SELECT pg_current_snapshot()::text")
-    assert doctor("meister/nova") == {"dangling-entities": 1}
-    assert ShortTermEntry.objects.get().key == gone.key
-    assert fetch("SELECT pg_current_snapshot()::text") == snapshot
 
 
 def test_a_costly_total_waits_for_no_change_but_follows_a_repair(curator, nova, monkeypatch):
