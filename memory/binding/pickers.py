@@ -53,7 +53,7 @@ def options(request: HttpRequest, access: Access) -> HttpResponse:
     asked = valid(PickerInput, without_blanks(request.GET))
     found = list(_SOURCES[asked["axis"]](access, asked["typed"], asked["mode"]))
     context = {"options": found or [Option(_("Nothing found."))], **asked}
-    return render(request, "components/picker.html#options", context)
+    return render(request, "binding/options.html", context)
 
 
 def _entities(access: Access, typed: str, mode: str) -> Iterator[Option]:

@@ -32,11 +32,18 @@ class PairAPI(APIView):
             self.access.require_write()
 
 
+class LeftOutSerializer(serializers.Serializer[Any]):
+    ref = serializers.CharField()
+    name = serializers.CharField()
+    reason = serializers.CharField()
+
+
 class WrittenSerializer(serializers.Serializer[None]):
     change = serializers.IntegerField(
         allow_null=True, help_text="The journal entry, or null if nothing had to change."
     )
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="Rows by table.")
+    left_out = LeftOutSerializer(many=True, help_text="The rows that stay as they are, and why.")
 
 
 @cache
@@ -66,7 +73,9 @@ def next_url(request: Request, cursor: object) -> str | None:
 
 
 def written(done: Done[Any], status: int = 200, /, **extra: Any) -> Response:
-    return Response({**extra, "change": done.change_id, "counts": done.counts}, status)
+    left_out = LeftOutSerializer(done.left_out, many=True).data
+    outcome = {"change": done.change_id, "counts": done.counts, "left_out": left_out}
+    return Response(extra | outcome, status)
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:

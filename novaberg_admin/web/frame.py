@@ -1,5 +1,7 @@
 """The views around every page: the way in, the sidebar's parts, and error pages."""
 
+from urllib.parse import quote
+
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -56,13 +58,35 @@ def healthz(request: HttpRequest) -> HttpResponse:
 
 
 def refused(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    """Rendered without the request, since the database may be what failed."""
+    """The error page is rendered without the request, as the database may be what failed."""
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": refusal.message}, status=refusal.status)
     if is_fragment(request):
-        return plain(refusal.message, refusal.status)
+        return _sentence(refusal)
+    if hasattr(request, "access") and refusal.field and refusal.field in request.GET:
+        return _mending(request, refusal, refusal.field)
     page = render_to_string("frame/refused.html", {"refusal": refusal})
     return HttpResponse(page, status=refusal.status)
+
+
+def _sentence(refusal: Refusal) -> HttpResponse:
+    """`feedback.js` reads the headers."""
+    response = plain(refusal.message, refusal.status)
+    if refusal.field:
+        response["Refused-Field"] = quote(refusal.field)
+    if "conflicts" in refusal.extra:
+        response["Refusal-Override"] = "allow_conflict"
+    return response
+
+
+def _mending(request: HttpRequest, refusal: Refusal, field: str) -> HttpResponse:
+    others = [(name, value) for name, values in request.GET.lists() for value in values]
+    context = {
+        "refusal": refusal,
+        "value": request.GET[field],
+        "others": [(name, value) for name, value in others if name != field],
+    }
+    return render(request, "frame/mend.html", context, status=refusal.status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

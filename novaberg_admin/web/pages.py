@@ -14,7 +14,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.actions import Done
-from novaberg_admin.journal.entries import title
 
 FEW_ROWS = 8
 PairView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]
@@ -61,11 +60,11 @@ def go_to(request: HttpRequest, url: str) -> HttpResponse:
 
 def announce(request: HttpRequest, access: Access, done: Done[Any], text: str = "") -> None:
     """Show a toast with Undo: at once after htmx's request, and otherwise on the next page."""
-    toast: dict[str, Any] = {"text": _("Nothing had to change.")}
+    toast: dict[str, Any] = {"text": done.headline(access), "remark": done.remark}
     if change := done.change:
         few = done.rows if len(done.rows) <= FEW_ROWS else []
-        toast = {
-            "text": text or title(change),
+        toast |= {
+            "text": text or toast["text"],
             "url": access.url("undo", change.pk),
             "button": _("Redo") if change.is_undo else _("Undo"),
             "kind": change.kind,

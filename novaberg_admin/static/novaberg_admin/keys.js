@@ -1,6 +1,5 @@
 // The keyboard. An element with data-key is clicked or focused by that key, and listed under "?".
 (() => {
-  const isField = (element) => element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
   const isShown = (element) => element.checkVisibility();
 
   function moveRow(step) {
@@ -12,15 +11,25 @@
   function keyed(key) {
     const selector = `[data-key="${CSS.escape(key)}"]`;
     const inRow = document.activeElement.closest(".row")?.querySelector(selector);
-    return inRow ?? [...document.querySelectorAll(selector)].find((element) => !element.closest(".row") && isShown(element));
+    const onPage = [...document.querySelectorAll(selector)].filter((element) => !element.closest(".row"));
+    return inRow ?? onPage.find(isShown);
+  }
+
+  // While a write is under way, the toast still belongs to the one before it.
+  function undo() {
+    const revert = () => document.querySelector("[data-revert]")?.click();
+    if (!requests.isBusy()) revert();
+    else if (!document.querySelector("[data-revert].htmx-request")) {
+      typeahead.until(requests.idle().then((succeeded) => succeeded && revert()));
+    }
   }
 
   function press(key) {
     const row = document.activeElement.closest(".row");
-    const element = keyed(key);
+    const element = keyed(key) ?? keyed(key.toLowerCase());
     if (element) isField(element) ? element.focus() : element.click();
     else if (key === "j" || key === "k") moveRow(key === "j" ? 1 : -1);
-    else if (key === "u") document.querySelector("[data-revert]")?.click();
+    else if (key === "u") undo();
     else if (key === "x" && row) row.querySelector("[type=checkbox]")?.click();
     else if (key === "Enter" && row === document.activeElement) row.querySelector("a")?.click();
     else return false;

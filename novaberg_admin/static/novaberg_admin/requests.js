@@ -1,97 +1,198 @@
-// What follows a request: toasts, errors, the dialog, and parts of the page that a change outdates.
-(() => {
-  const toasts = document.getElementById("toasts");
-  const dialog = document.getElementById("dialog");
-  const TOAST_SECONDS = 12;
+// Every write goes through one queue: it is read at the gesture, and sent when those before it are done.
+// - `hx-post` needs nothing more. A POST that only asks says `hx-sync="this:replace"`, and passes the queue.
+// - The same write twice in a row counts once, until the page shows what the first one did.
+// - `requests.write(url, values, {quiet})` gives `{ok, status, message, toast}`. With `quiet`, no failure is shown.
+// - `requests.refresh(element, url, select)` fetches a part anew once the queue is empty.
+// - `requests.idle()` waits for both, and gives false if the last write failed.
+// - After a write with a toast, `document` gets the event `written`, with `{toast, write}`.
+const requests = (() => {
+  const TIMEOUT_MS = 120_000;
+  const OUR_HEADERS = { "HX-Request": "true", ...JSON.parse(document.body.getAttribute("hx-headers")) };
+  const queue = [];
+  const outdated = new Map();
+  const refreshing = new Map();
+  const failures = new Map();
+  const idlers = [];
+  let lastSignature;
+  let hasFailed = false;
 
-  function toast({ text, url, button, error }) {
-    const box = document.getElementById("toast").content.firstElementChild.cloneNode(true);
-    box.classList.toggle("error", Boolean(error));
-    box.firstElementChild.textContent = text;
-    if (url) {
-      const revert = box.querySelector("button");
-      Object.assign(revert, { hidden: false, textContent: button });
-      revert.setAttribute("hx-post", url);
-      revert.dataset.revert = "";
+  // A swap may have put a new element in the place of the one that a request began with.
+  const current = (element) => (element?.isConnected ? element : document.getElementById(element?.id));
+  const inherited = (element, name) => element.closest(`[${name}]`)?.getAttribute(name);
+  const isBusy = () => queue.length + refreshing.size > 0;
+  const idle = () => (isBusy() ? new Promise((resolve) => idlers.push(resolve)) : Promise.resolve(true));
+
+  async function ask(url, options = {}) {
+    try {
+      const response = await fetch(url, { headers: OUR_HEADERS, signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+      const [body, header] = [await response.text(), (name) => response.headers.get(name)];
+      const { ok, status } = response;
+      return ok ? { ok, status, body, header } : { ok, ...feedback.refusalOf(status, header, body) };
+    } catch {
+      return { ok: false, ...feedback.refusalOf(0, () => null) };
     }
-    toasts.replaceChildren(box);
-    htmx.process(box);
-    // The toast only hides, so that the key for undo goes on working.
-    if (!error) setTimeout(() => (box.hidden = !box.matches(":hover, :focus-within")), TOAST_SECONDS * 1000);
   }
 
-  function fail(source, text) {
-    const open = source.closest?.("dialog[open]");
-    if (!open) return toast({ text, error: true });
-    open.querySelector("[data-failure]")?.remove();
-    const notice = Object.assign(document.createElement("p"), { className: "notice error", role: "alert", textContent: text });
-    notice.dataset.failure = "";
-    const actions = [...open.querySelectorAll(".actions")].pop();
-    actions ? actions.before(notice) : open.append(notice);
+  function swap(target, html, swapStyle, select) {
+    htmx.trigger(target, "swapping");
+    htmx.swap(target, html, { swapStyle, swapDelay: 0, settleDelay: 0 }, { select });
   }
 
-  function reload(selector) {
-    htmx.ajax("GET", location.href, { source: selector, target: selector, select: selector, swap: "outerHTML" });
+  function enqueue(write) {
+    failures.get(write.signature)?.();
+    lastSignature = write.signature;
+    write.source?.classList.add("htmx-request");
+    const answered = new Promise((resolve) => queue.push({ write, resolve }));
+    if (queue.length === 1) work();
+    return answered;
   }
 
-  function refreshRows(refs, source) {
-    const rows = [...document.querySelectorAll(".row[data-ref][data-url]")].filter((row) => refs.includes(row.dataset.ref));
-    for (const row of rows) {
-      const body = row.querySelector(".row-body");
-      htmx.ajax("GET", `${row.dataset.url}row/`, { source: body, target: body, swap: "outerHTML" });
-      const editor = row.querySelector("[data-editor]");
-      if (editor && !editor.contains(source)) htmx.ajax("GET", editor.dataset.url, { source: editor, target: editor });
+  async function work() {
+    showBusy();
+    while (queue.length) {
+      const { write, resolve } = queue[0];
+      resolve(await send(write).catch((error) => (reportError(error), { ok: false })));
+      queue.shift();
     }
-    return rows.length > 0;
+    refreshOutdated();
   }
 
-  document.addEventListener("announce", ({ detail, target }) => {
-    if (target.closest?.("#dialog")) dialog.close();
-    const isReversal = target.matches?.("[data-revert]");
-    const wantsReload = target.closest?.("[data-reload]");
-    toast(detail);
-    if (!detail.url) return;
-    // A page that follows a reversal by itself cancels this event.
-    const reverted = new CustomEvent("reverted", { detail, cancelable: true });
-    const isHandled = isReversal && !document.body.dispatchEvent(reverted);
-    const isInRows = !wantsReload && refreshRows(detail.refs, target);
-    if (wantsReload || (isReversal && !isHandled && !isInRows)) reload("#main");
-    else for (const part of document.querySelectorAll("[data-live][id]")) reload(`#${part.id}`);
-    htmx.trigger(document.body, "changed", detail);
-  });
-
-  document.addEventListener("htmx:responseError", ({ detail: { xhr, elt } }) => {
-    const isPlain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    fail(elt, isPlain ? xhr.responseText : document.body.dataset.failed);
-  });
-  for (const name of ["htmx:sendError", "htmx:timeout"]) {
-    document.addEventListener(name, ({ detail }) => fail(detail.elt, document.body.dataset.offline));
+  async function send(write) {
+    const { url, values, source, headers } = write;
+    const body = [...values.values()].some((value) => value instanceof File) ? values : new URLSearchParams(values);
+    const answer = await ask(url, { method: "POST", body, headers: { ...OUR_HEADERS, ...headers } });
+    hasFailed = !answer.ok;
+    source?.classList.remove("htmx-request");
+    if (source) htmx.trigger(source, "htmx:afterRequest", { successful: answer.ok });
+    answer.ok ? await show(write, answer) : fail(write, answer);
+    return answer;
   }
 
-  document.addEventListener("htmx:afterSwap", ({ target }) => {
-    if (target.id === "dialog-body" && !dialog.open) dialog.showModal();
-  });
-
-  document.addEventListener("click", ({ target }) => {
-    target.closest("[data-dismiss]")?.parentElement.toggleAttribute("hidden", true);
-    target.closest("[data-close]")?.closest("dialog").close();
-    for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
-    const menu = target.closest("#menu");
-    if (menu) menu.ariaExpanded = String(menu.ariaExpanded !== "true");
-  });
-
-  // Filters live in the URL, which reads better without the empty ones.
-  document.addEventListener("formdata", ({ target, formData }) => {
-    if (!target.matches("[data-tidy]")) return;
-    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
-  }, true);
-
-  htmx.onLoad((part) => {
-    if (!matchMedia("(max-width: 1020px)").matches) return;
-    for (const fold of part.querySelectorAll(".fold-narrow")) fold.open = false;
-  });
-
-  for (const { dataset } of toasts.querySelectorAll("template")) {
-    toast(dataset.change ? JSON.parse(dataset.change) : { text: dataset.text });
+  async function show(write, answer) {
+    const { announce: toast, ...events } = JSON.parse(answer.header("HX-Trigger") ?? "{}");
+    const next = answer.header("HX-Redirect");
+    answer.toast = toast;
+    if (toast || next) write.forgetDrafts?.();
+    if (next) return leave(next);
+    if (toast) htmx.trigger(document.body, "written", { toast, write });
+    for (const [name, detail] of Object.entries(events)) htmx.trigger(document.body, name, detail);
+    const target = current(write.target);
+    if (answer.status !== 204) swap(target ?? document.body, answer.body, target ? write.swap : "none", write.select);
   }
+
+  // Nothing is sent twice while the old page lingers, and what waits in the queue goes first.
+  function leave(url) {
+    const signature = lastSignature;
+    idle().then(() => {
+      lastSignature = signature;
+      location.assign(url);
+    });
+  }
+
+  function fail(write, refusal) {
+    if (lastSignature === write.signature) lastSignature = undefined;
+    if (write.quiet) return;
+    let isDue = true;
+    const again = (override) => {
+      if (override) write.values.set(override, "true");
+      if (isDue) enqueue(write);
+    };
+    const form = current(write.form);
+    if (form) htmx.trigger(form, "refused", { write, ...refusal });
+    const shown = feedback.failure(refusal, { form, picker: current(write.picker), again });
+    // Doing the same by hand is that second try.
+    failures.set(write.signature, () => {
+      isDue = false;
+      if (shown) shown.retries = shown.retries.filter((retry) => retry !== again);
+      if (!shown?.retries.length) shown?.remove();
+    });
+  }
+
+  function refresh(part, url, select) {
+    outdated.set(part.id || part, { part, url, select });
+    if (!queue.length) refreshOutdated();
+  }
+
+  function refreshOutdated() {
+    for (const [key, wish] of outdated) fetchPart(key, wish);
+    outdated.clear();
+    showBusy();
+  }
+
+  async function fetchPart(key, wish) {
+    refreshing.set(key, wish);
+    const answer = await ask(wish.url);
+    if (refreshing.get(key) !== wish) return;
+    refreshing.delete(key);
+    const part = current(wish.part);
+    if (!answer.ok) feedback.failure(answer, { again: () => refresh(wish.part, wish.url, wish.select) });
+    else if (part) swap(part, answer.body, "outerHTML", wish.select);
+    showBusy();
+  }
+
+  function showBusy() {
+    document.getElementById("busy").classList.toggle("htmx-request", isBusy());
+    if (isBusy()) return;
+    lastSignature = undefined;
+    for (const resolve of idlers.splice(0)) resolve(!hasFailed);
+  }
+
+  function writeOf({ elt: source, target, requestConfig: { path, formData, headers, triggeringEvent } }) {
+    const { "Content-Type": _setByFetch, ...others } = headers;
+    const form = source.closest("form");
+    const choice = triggeringEvent?.submitter?.closest(".picker")?.querySelector("input");
+    return {
+      url: path,
+      values: formData,
+      headers: Object.fromEntries(Object.entries(others).filter(([, value]) => /^[ -~]+$/.test(value ?? ""))),
+      signature: JSON.stringify([path, [...formData].filter(([name]) => name !== "typed")], (_key, value) =>
+        value instanceof File ? [value.name, value.lastModified] : value),
+      source,
+      form,
+      target,
+      swap: inherited(source, "hx-swap")?.split(" ")[0] ?? "innerHTML",
+      select: inherited(source, "hx-select")?.replace(/^unset$/, ""),
+      picker: choice,
+      typed: choice?.value,
+      forgetDrafts: form && drafts.taken(form),
+      isInDialog: Boolean(source.closest("#dialog")),
+      wantsReload: Boolean(source.closest("[data-reload]")),
+    };
+  }
+
+  // On the window, so that a page's own listeners come first.
+  window.addEventListener("htmx:beforeRequest", (event) => {
+    const { elt, target, xhr, requestConfig } = event.detail;
+    if (event.defaultPrevented) return;
+    const opensDialog = target.id === "dialog-body" && !target.closest("[open]");
+    if (requestConfig.verb === "get" || elt.getAttribute("hx-sync")?.endsWith("replace")) {
+      const answered = new Promise((resolve) => xhr.addEventListener("loadend", () => resolve(xhr.status === 200)));
+      if (opensDialog) typeahead.until(answered);
+      return;
+    }
+    event.preventDefault();
+    const write = writeOf(event.detail);
+    if (write.signature === lastSignature) return;
+    if (write.form) feedback.clear(write.form);
+    htmx.trigger(elt, "queued");
+    const answered = enqueue(write);
+    const endsTyping = requestConfig.triggeringEvent?.type === "submit" && isField(document.activeElement);
+    if (opensDialog) typeahead.until(answered.then(({ ok }) => ok));
+    else if (endsTyping && !write.picker) typeahead.until(idle());
+  });
+
+  // Leaving the page would drop the writes that wait.
+  window.addEventListener("beforeunload", (event) => queue.length > 0 && event.preventDefault());
+  window.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href]");
+    if (!link || !queue.length || event.defaultPrevented || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    idle().then((succeeded) => succeeded && location.assign(link.href));
+  });
+
+  function write(url, values = {}, { quiet } = {}) {
+    return enqueue({ url, values: new URLSearchParams(values), signature: Symbol(), quiet });
+  }
+
+  return { ask, write, refresh, idle, isBusy };
 })();

@@ -1,0 +1,64 @@
+// What is typed or chosen in a form with `hx-post` outlasts swaps and Esc, until it is saved or cancelled.
+// A form is known again by its address and its hidden fields. Those named `was…` say what the curator saw.
+const drafts = (() => {
+  const FIELDS = "textarea, select, input:not([type=hidden], [type=file], [type=password], [form=bulk], [name=all])";
+  const kept = new Map();
+
+  const isDrafted = (field) => field.matches(FIELDS) && field.form?.matches("[hx-post]");
+  const fieldKey = ({ type, id, name, value }) =>
+    ({ checkbox: `${name}=${value}`, radio: name })[type] ?? (id || name);
+
+  function formKey(form) {
+    const subject = [...form.querySelectorAll("[type=hidden]:not([name^=was])")].map(({ value }) => value);
+    return JSON.stringify([form.getAttribute("hx-post"), subject]);
+  }
+
+  function note(field) {
+    if (!isDrafted(field)) return;
+    const key = formKey(field.form);
+    if (!kept.has(key)) kept.set(key, new Map());
+    const { value, checked, defaultValue, form } = field;
+    if (value === defaultValue && !field.matches("[type=checkbox], [type=radio]")) kept.get(key).delete(fieldKey(field));
+    else kept.get(key).set(fieldKey(field), { value, checked, was: form.elements.was?.value });
+  }
+
+  function restore(field, draft) {
+    if (field.type === "radio" && field.value !== draft.value) return;
+    if (field.value === draft.value && field.checked === draft.checked) return;
+    Object.assign(field, { value: draft.value, checked: draft.checked });
+    if (draft.was && field.form.elements.was) field.form.elements.was.value = draft.was;
+    field.closest("details")?.setAttribute("open", "");
+    for (const name of ["input", "change"]) field.dispatchEvent(new Event(name, { bubbles: true }));
+  }
+
+  // Gives a function that forgets the drafts as they are at this moment, but none that are typed later.
+  function taken(form) {
+    const ofForm = kept.get(formKey(form)) ?? new Map();
+    const sent = [...ofForm].filter(([key]) => !key.startsWith("pick-"));
+    return () => sent.forEach(([key, draft]) => ofForm.get(key) === draft && ofForm.delete(key));
+  }
+
+  let caret;
+  document.addEventListener("input", ({ target, isTrusted }) => {
+    if (isTrusted) caret = { id: target.id, at: target.selectionEnd };
+    note(target);
+  }, true);
+  document.addEventListener("click", ({ target }) => {
+    const form = target.closest("[data-close], [data-discard], [type=reset]")?.form;
+    if (form) kept.delete(formKey(form));
+  }, true);
+
+  htmx.onLoad((part) => {
+    if (!kept.size) return;
+    for (const field of [...part.querySelectorAll(FIELDS)].filter(isDrafted)) {
+      const draft = kept.get(formKey(field.form))?.get(fieldKey(field));
+      if (!draft) continue;
+      restore(field, draft);
+      if (!field.id || field.id !== caret?.id || caret.at == null) continue;
+      if (document.activeElement === document.body) field.focus({ preventScroll: true });
+      field.setSelectionRange(caret.at, caret.at);
+    }
+  });
+
+  return { note, taken };
+})();
