@@ -31,6 +31,11 @@ class Section:
     counter: Callable[[Access], int] | None = None
     """The number of open tasks, which equals the heading of the section's page."""
 
+    @property
+    def is_counted(self) -> bool:
+        """For templates, which would call `counter`."""
+        return self.counter is not None
+
 
 sections: dict[str, Section] = {}
 notices: list[Callable[[], str]] = []

@@ -35,7 +35,7 @@ def test_a_refusal_shows_and_keeps_what_was_typed(tab):
     page = tab.open(f"memories/lzg:{node().pk}/")
     page.get_by_label("Add a theme").fill("Haus, Hof")
     page.get_by_role("button", name="Haus, Hof").click()
-    expect(page.locator(".toast")).to_contain_text("can't hold a comma")
+    expect(page.locator(".picker.theme")).to_contain_text("can't hold a comma")
     expect(page.get_by_label("Add a theme")).to_have_value("Haus, Hof")
 
 

@@ -34,7 +34,8 @@ const drafts = (() => {
   // Gives a function that forgets the drafts as they are at this moment, but none that are typed later.
   function taken(form) {
     const ofForm = kept.get(formKey(form)) ?? new Map();
-    const sent = [...ofForm].filter(([key]) => !key.startsWith("pick-"));
+    const keys = [...form.querySelectorAll(FIELDS)].filter((field) => !field.closest(".picker")).map(fieldKey);
+    const sent = keys.map((key) => [key, ofForm.get(key)]);
     return () => sent.forEach(([key, draft]) => ofForm.get(key) === draft && ofForm.delete(key));
   }
 

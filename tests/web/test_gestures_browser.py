@@ -1,0 +1,106 @@
+"""An impatient curator on a slow line: one gesture is one change, and nothing typed is lost."""
+
+from datetime import timedelta
+
+from django.utils.timezone import now
+from playwright.sync_api import expect
+
+from memory.stores.models import Entity
+from novaberg_admin.models import Change
+from tests.novaberg import entity, entry, fresh, node
+
+
+def test_a_double_click_or_a_held_key_retires_once(tab):
+    memory = node()
+    page = tab.open(f"memories/lzg:{memory.pk}/")
+    tab.double_click(page.get_by_role("button", name="Retire", exact=True), pause=0.4)
+    assert (fresh(memory).active, Change.objects.count()) == (False, 1)
+    tab.double_click(page.locator("#toasts").get_by_role("button", name="Undo"), pause=0.4)
+    assert (fresh(memory).active, Change.objects.count()) == (True, 2)
+    page.get_by_role("button", name="Retire", exact=True).focus()
+    tab.hold("Enter")
+    assert (fresh(memory).active, Change.objects.count()) == (False, 3)
+
+
+def test_a_row_that_slides_into_place_is_left_alone(tab):
+    due = [entry(f"Termin {n}", follow_up_at=now() - timedelta(hours=9 - n)) for n in range(6)]
+    page = tab.open("reminders/")
+    rows = page.locator(".worklist .row")
+    tab.double_click(rows.first.get_by_role("button", name="Done"), pause=0.4)
+    expect(rows).to_have_count(5)
+    rows.first.focus()
+    tab.hold("d")
+    expect(rows).to_have_count(4)
+    tab.delay()
+    page.keyboard.type("ddjdju")
+    page.wait_for_timeout(2500)
+    tab.settle()
+    assert [fresh(row).follow_up_at is None for row in due] == [True] * 3 + [False] * 3
+    expect(rows.filter(has_text="Termin 4")).to_be_focused()
+
+
+def test_slow_writes_all_happen_and_typing_ahead_lands_in_its_field(tab):
+    entity("Bréval"), entity("Tomaten")
+    memory = node(themes=["Regen", "Sonne", "Wind"])
+    page = tab.open("memories/")
+    tab.delay(0.3)
+    page.keyboard.type("jeEva\nTom\n")
+    expect(page.locator(".editor .chip.entity")).to_have_text(["Eva", "Tom"], timeout=10_000)
+    page.get_by_label("Remove: Regen").click()
+    page.get_by_label("Remove: Sonne").click()
+    page.get_by_label("Add a theme").first.press_sequentially("Schneefall", delay=90)
+    tab.settle()
+    assert fresh(memory).themes == ["Wind"]
+    assert Entity.objects.count() == 4
+    expect(page.get_by_label("Add a theme").first).to_have_value("Schneefall")
+
+
+def test_a_draft_outlasts_a_swap_and_escape_but_not_its_saving(tab):
+    memory = node("Ana kommt")
+    page = tab.open("memories/")
+    page.keyboard.type("je")
+    page.get_by_text("Correct the wording").click()
+    wording = page.get_by_label("Text", exact=True)
+    wording.fill("Anna kommt")
+    page.get_by_label("Add a theme").first.fill("Besuch")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Remove: Besuch")).to_be_visible()
+    wording.press("Escape")
+    expect(wording).to_have_count(0)
+    page.keyboard.press("e")
+    expect(wording).to_have_value("Anna kommt")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".row-text")).to_have_text("Anna kommt")
+    page.locator("#toasts").get_by_role("button", name="Undo").click()
+    expect(wording).to_have_value("Ana kommt")
+    assert fresh(memory).text == "Ana kommt"
+
+
+def test_failed_writes_stay_on_screen_and_can_be_tried_again(tab):
+    memory = node(themes=["Regen", "Sonne", "Wind"])
+    page = tab.open(f"memories/lzg:{memory.pk}/")
+    tab.cut_network()
+    for theme in ("Regen", "Sonne"):
+        page.get_by_label(f"Remove: {theme}").click()
+        tab.settle()
+    tab.cut_network(False)
+    page.get_by_label("Remove: Wind").click()
+    expect(page.get_by_label("Remove: Wind")).to_have_count(0)
+    page.locator(".toast.error").get_by_role("button", name="Try again").click()
+    expect(page.locator(".editor .chip.theme")).to_have_count(0)
+    expect(page.locator(".toast.error")).to_have_count(0)
+    assert (fresh(memory).themes, Change.objects.count()) == ([], 3)
+
+
+def test_a_refused_filter_says_why_beside_its_field_until_it_is_mended(tab):
+    page = tab.open("memories/")
+    page.locator("summary", has_text="Filter").click()
+    page.get_by_label("Time from").fill("2026-06-03")
+    page.get_by_label("Time until").fill("2026-06-01")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".field .refusal")).to_be_visible()
+    assert page.url.endswith("/memories/")
+    page.get_by_label("Time until").fill("2026-06-04")
+    expect(page.locator(".refusal")).to_have_count(0)
+    page.get_by_role("button", name="Apply").click()
+    page.wait_for_url("**to=2026-06-04*")
