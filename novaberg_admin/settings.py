@@ -19,6 +19,8 @@ EMBEDDED = not os.getenv("POSTGRES_URL", "")
 POSTGRES_URL = HOME.postgres_url if EMBEDDED else os.environ["POSTGRES_URL"]
 REDIS_URL = HOME.redis_url if EMBEDDED else environment.redis_url(os.getenv("REDIS_URL", ""))
 READ_ONLY = environment.switch("NOVABERG_ADMIN_READ_ONLY")
+OLLAMA_GPU_URL = os.getenv("OLLAMA_GPU_URL", "").strip()
+EMBED_MODEL = os.getenv("EMBED_MODEL", "").strip() or "nomic-embed-text-v2-moe"
 SECRET_KEY = os.getenv("NOVABERG_ADMIN_SECRET_KEY", "") or HOME.secret_key()
 
 # Each feature is an app that may have pages (`urls.py`) and API calls (`api.py`) below a pair.

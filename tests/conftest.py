@@ -8,6 +8,7 @@ from contextlib import ExitStack
 
 import pytest
 
+SETTINGS = {"POSTGRES_URL", "REDIS_URL", "OLLAMA_GPU_URL", "EMBED_MODEL", "TIMEZONE"}
 SLOW_FIXTURES = {"page", "demo", "untouched", "alter", "real"}
 SLOW_FOLDERS = {"bench", "commands", "demo", "embedded", "faults", "real", "upgrade"}
 
@@ -25,7 +26,7 @@ def pytest_configure(config):
     if config.getoption("numprocesses") and not hasattr(config, "workerinput"):
         return  # Each worker gets a home, and so servers, of its own.
     for name in list(os.environ):
-        if name.startswith("NOVABERG_ADMIN_") or name in ("POSTGRES_URL", "REDIS_URL", "TIMEZONE"):
+        if name.startswith("NOVABERG_ADMIN_") or name in SETTINGS:
             del os.environ[name]
     home = tempfile.mkdtemp(prefix="novaberg-test-")
     _cleanup.callback(shutil.rmtree, home, ignore_errors=True)

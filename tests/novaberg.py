@@ -39,7 +39,8 @@ def wipe():
             cursor.execute(f"TRUNCATE {', '.join(tables)} CASCADE")
         deletes = "".join(f"DELETE FROM {table};" for table in tables)
         cursor.execute(f"BEGIN; SET LOCAL session_replication_role = replica; {deletes} COMMIT")
-    redis().flushdb()
+    if keys := list(redis().scan_iter(count=10_000)):
+        redis().delete(*keys)
     cache.forget_all()
     require_existing.cache_clear()
 

@@ -6,6 +6,7 @@ import sys
 def load_demo() -> None:
     """Fill the embedded stores, unless they hold the demo already."""
     # The generator is needed once, so later starts don't import it.
+    from memory.demo import conversion
     from memory.stores.models import Entity
 
     if not Entity.objects.filter(user_id="demo").exists():
@@ -13,3 +14,5 @@ def load_demo() -> None:
         from memory.demo.load import write_demo
 
         write_demo()
+        conversion.note_imitated()
+    conversion.convert()

@@ -8,10 +8,12 @@ from random import Random
 from typing import Any
 
 from memory.demo.bulk import Bulk
-from memory.demo.embeddings import Vector, embed
 from memory.demo.plan import Plan
 from memory.demo.story import Story
 from memory.demo.world import Calendar, Cast
+from memory.meaning import imitation
+from memory.meaning.sources import hash_text
+from memory.meaning.vectors import Vector
 from memory.stores import codec
 from memory.stores.models import Edge, Node, TurnLink
 
@@ -49,16 +51,18 @@ class Mind:
             lambda: deque(maxlen=4 * plan.edges_per_node)
         )
 
-    def embedding(self, text: str, topic: str, keywords: list[str]) -> Vector | None:
-        return embed(text, topic, keywords) if self.plan.embeddings else None
+    def embedding(self, text: str) -> Vector | None:
+        return imitation.embed(text) if self.plan.embeddings else None
 
     def keep(self, memory: Memory, *, short: bool, long: bool) -> str:
         """Store it in either memory, or in both as twins, and return its short-term key."""
         number = int(memory.at.timestamp()) * 1000 + (self.nodes + self.short_term) % 1000
         key = codec.key_of(self.plan.user_id, self.plan.character_id, number)
-        embedding = self.embedding(memory.text, memory.topic, memory.keywords)
+        embedding = self.embedding(memory.text)
         if short:
-            self._add_hash(key, memory, embedding)
+            self._add_hash(
+                key, memory, self.embedding(hash_text(memory.text, ", ".join(memory.themes)))
+            )
         node_id = self._add_node(key, memory, embedding) if long else None
         if memory.turn_id and self.plan.logs_turns:
             link = {"turn_id": memory.turn_id, "short_term_key": key, "node_id": node_id}

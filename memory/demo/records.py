@@ -11,6 +11,7 @@ from memory.demo import turns
 from memory.demo.conversations import record
 from memory.demo.mind import Mind
 from memory.demo.story import Teller
+from memory.meaning.sources import described
 from memory.stores.models import (
     Fact,
     File,
@@ -78,7 +79,7 @@ def _add_facts(mind: Mind) -> None:
             object_id=mind.cast[value] if is_entity else None,
             object_value=None if is_entity else value,
             text=text,
-            embedding=mind.embedding(text, subject, [subject, value]),
+            embedding=mind.embedding(text),
             origin="extraktion",
             single_valued=relation in SINGLE_VALUED,
             strength=1.0,
@@ -167,7 +168,7 @@ def _indexed(mind: Mind, topic: str, title: str, summary: str) -> dict[str, Any]
     return {
         "summary": summary,
         "keywords": [topic, *names],
-        "embedding": mind.embedding(title, topic, names),
+        "embedding": mind.embedding(described(title, summary)),
         "entity_ids": [mind.cast[name] for name in names] if mind.random.random() < 0.3 else None,
         "anchor_id": None,
     }

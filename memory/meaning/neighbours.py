@@ -1,21 +1,16 @@
 """The pair's long-term memories that are closest in meaning, and those that Novaberg associated."""
 
 import math
-import struct
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Q
 
 from memory.meaning import signatures
+from memory.meaning.vectors import Vector, hash_vector, stored_vectors
 from memory.query.memories import Memory
-from memory.stores import hashes
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Edge
-from memory.stores.models.columns import DIMENSIONS
 from novaberg_admin.access.grants import Access
-
-_PACKED = struct.Struct(f"<{DIMENSIONS}f")
 
 
 class Neighbour(NamedTuple):
@@ -31,20 +26,15 @@ class Association(NamedTuple):
     days_apart: int | None
 
 
-def embedding(access: Access, memory: Memory) -> Sequence[float] | None:
-    vector: Sequence[float] | None = None
+def embedding(access: Access, memory: Memory) -> Vector | None:
     model = memory.carrier.model
     if memory.carrier is SHORT_TERM:
-        packed = hashes.embedding(memory.key)
-        vector = _PACKED.unpack(packed) if packed and len(packed) == _PACKED.size else None
+        vector = hash_vector(memory.key)
     elif model.has("embedding"):
-        vector = (
-            model.objects.of(access)
-            .filter(pk=memory.id)
-            .values_list("embedding", flat=True)
-            .first()
-        )
-    return vector if vector and any(vector) and all(map(math.isfinite, vector)) else None
+        [vector] = stored_vectors(model.objects.of(access), [memory.id])
+    else:
+        return None
+    return vector if vector.any() else None
 
 
 def nearest(access: Access, memory: Memory, limit: int) -> list[Neighbour]:
@@ -58,7 +48,7 @@ def nearest(access: Access, memory: Memory, limit: int) -> list[Neighbour]:
 
 
 def associations(access: Access, memory: Memory, limit: int) -> list[Association]:
-    """The strongest, with the weight and the reasons that they had when the node was made."""
+    """The strongest, with the weight and the reasons that are stored."""
     if memory.carrier is not LONG_TERM:
         return []
     edges = Edge.objects.of(access).filter(

@@ -3,10 +3,9 @@
 A table of ours holds each node's signature. It only shortlists: the distances are exact.
 """
 
-from collections.abc import Sequence
+import pgvector
 
-from pgvector import Vector
-
+from memory.meaning.vectors import Vector
 from memory.stores.models import Node, Signature
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch
@@ -15,6 +14,8 @@ SHORTLIST = 200
 # Retired nodes have signatures too, as they may return, so more are ranked than are needed.
 RANKED = 10 * SHORTLIST
 NEW_BATCH, SWEEP_BATCH = 2000, 100
+
+_swept = 0
 
 _NODES, _SIGNATURES = Node._meta.db_table, Signature._meta.db_table
 _EMBEDDING, _ACTIVE = (Node.fields()[name].column for name in ("embedding", "active"))
@@ -48,14 +49,14 @@ _SHORTLISTED = f"""
 """
 
 
-def closest(access: Access, vector: Sequence[float], limit: int) -> list[tuple[int, float]]:
+def closest(access: Access, vector: Vector, limit: int) -> list[tuple[int, float]]:
     """The pair's nearest active nodes, with their cosine distance. Unsigned ones all compete."""
     candidates = _CANDIDATES
     if signed := last_signed():
         candidates = f"({_SHORTLISTED}) UNION ALL ({_CANDIDATES} AND id > {signed})"
     sql = f"SELECT id, embedding <=> %(vector)s::vector FROM ({candidates}) c ORDER BY 2, 1"
     params = {"user": access.user_id, "character": access.character_id}
-    return fetch(f"{sql} LIMIT {limit}", params | {"vector": Vector(list(vector)).to_text()})
+    return fetch(f"{sql} LIMIT {limit}", params | {"vector": pgvector.Vector(vector).to_text()})
 
 
 def last_signed() -> int:
@@ -67,9 +68,16 @@ def sign_new() -> bool:
     return bool(_sign(last_signed(), NEW_BATCH))
 
 
-def sweep(after: int) -> int:
-    """Sign a few nodes again, as embeddings can be replaced. Where the next sweep goes on."""
-    return _sign(after, SWEEP_BATCH)
+def sign_again(node_id: int) -> None:
+    """One that is too new to have a signature gets it in its turn."""
+    if node_id <= last_signed():
+        _sign(node_id - 1, 1)
+
+
+def sweep() -> None:
+    """Sign a few nodes again, as Novaberg's operator can replace their embeddings."""
+    global _swept
+    _swept = _sign(_swept, SWEEP_BATCH) if last_signed() else 0
 
 
 def _sign(after: int, count: int) -> int:

@@ -1,6 +1,6 @@
 """What an account may do in a pair. An `Access` is the proof that every read and write asks for."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Self
@@ -43,9 +43,10 @@ class Access:
         return not settings.READ_ONLY and self._curates(EVERY_CHARACTER)
 
     @property
-    def key(self) -> tuple[str, str, bool]:
-        """Equal for all who see the same rows."""
-        return self.user_id, self.character_id, self.sees_shared
+    def key(self) -> Hashable:
+        """Equal for all who see the same rows. Without `*`, entities depend on the account."""
+        account = None if self.sees_shared else (self.actor, *sorted(self.roles))
+        return self.user_id, self.character_id, account
 
     def require_write(self) -> None:
         if settings.READ_ONLY:

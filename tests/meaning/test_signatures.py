@@ -14,7 +14,7 @@ def near(noise, **values):
 
 
 def closest(access):
-    return [pk for pk, _distance in signatures.closest(access, QUERY.tolist(), 3)]
+    return [pk for pk, _distance in signatures.closest(access, QUERY, 3)]
 
 
 @pytest.fixture(autouse=True)
@@ -47,7 +47,8 @@ def test_the_sweep_follows_a_replaced_embedding(nova):
     ids = [near(1) for _ in range(6)] + [novaberg.node(embedding=-QUERY).pk]
     signatures.sign_new()
     Node.objects.filter(pk=ids[-1]).update(embedding=QUERY)
-    assert signatures.sweep(signatures.sweep(0)) == 0
+    signatures.sweep()
+    signatures.sweep()
     assert closest(nova)[0] == ids[-1]
 
 

@@ -1,0 +1,111 @@
+"""Which stored edges of changed nodes are wrong, and which other nodes that concerns."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from memory.meaning import stale_edges
+from memory.meaning.associations import EMBEDDING, STRONGEST, TIME, Graph, Links, Numbers
+from memory.meaning.vectors import batches
+from novaberg_admin.database import fetch
+
+TOLERANCE = 1e-4
+
+_STORED = f"""
+    SELECT e.{{own}}, array_agg(e.id), array_agg(e.{{other}}), array_agg(e.gewicht_roh),
+        array_agg(coalesce(e.embedding_cosine_initial, 0)::real),
+        array_agg(coalesce(e.timeline_naehe_tage, -1)), array_agg({stale_edges.MAGNETS_HOLD})
+    FROM {stale_edges.WITH_ENDS}
+    WHERE e.{{own}} = ANY(%(nodes)s) AND NOT e.{{other}} = ANY(%(skipped)s::int[]) GROUP BY 1
+"""
+_WEAKEST_OF_STRONGEST = f"""
+    SELECT source, (
+        SELECT gewicht_roh FROM lzg_kanten WHERE knoten_a_id = source
+        ORDER BY gewicht_roh DESC OFFSET {STRONGEST - 1} LIMIT 1
+    ) FROM unnest(%s::int[]) source
+"""
+
+
+@dataclass(frozen=True)
+class _Stored:
+    """One node's edges in one direction."""
+
+    ids: Numbers
+    others: Numbers
+    weights: Numbers
+    cosines: Numbers
+    days_apart: Numbers
+    magnets_hold: Numbers
+
+
+@dataclass
+class Review:
+    """Compares the stored edges from and to the changed nodes with the formula."""
+
+    graph: Graph
+    changed: list[int]
+    wrong: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
+    """The ids of edges, by their source."""
+    stakes: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    """For an unchanged node: the weight of its strongest edge that is wrong or missing."""
+
+    def __post_init__(self) -> None:
+        self._missing = np.full(len(self.graph.vertices), np.nan)
+
+    def compare(self, node_ids: list[int]) -> None:
+        outgoing = _stored("knoten_a_id", "knoten_b_id", node_ids, skipped=[])
+        incoming = _stored("knoten_b_id", "knoten_a_id", node_ids, skipped=self.changed)
+        for pk, links in self._links(node_ids):
+            if stored := outgoing.get(pk):
+                is_right = self._judge(stored, links, links and links.outgoing)
+                self.wrong[pk] += stored.ids[~is_right].tolist()
+            missing = links.incoming.copy() if links else self._missing.copy()
+            if stored := incoming.get(pk):
+                is_right = self._judge(stored, links, links and links.incoming)
+                for at in np.flatnonzero(~is_right):
+                    source = int(stored.others[at])
+                    self.wrong[source].append(int(stored.ids[at]))
+                    self.stakes[source] = max(self.stakes[source], stored.weights[at])
+                positions = self._positions(stored.others[is_right])
+                missing[positions[positions >= 0]] = np.nan
+            self._missing = np.fmax(self._missing, missing)
+
+    def concerned(self) -> Iterator[int]:
+        """The unchanged nodes whose ten strongest edges are others now."""
+        for at in np.flatnonzero(~np.isnan(self._missing)):
+            source = self.graph.vertices[at].id
+            self.stakes[source] = max(self.stakes[source], self._missing[at])
+        for batch in batches(list(self.stakes.keys() - self.changed)):
+            for source, weakest in fetch(_WEAKEST_OF_STRONGEST, [batch]):
+                if weakest is None or self.stakes[source] >= weakest - TOLERANCE:
+                    yield source
+
+    def _links(self, node_ids: list[int]) -> Iterator[tuple[int, Links | None]]:
+        for links in self.graph.links(node_ids):
+            yield self.graph.vertices[links.source].id, links
+        yield from ((pk, None) for pk in node_ids if pk not in self.graph.position)
+
+    def _judge(self, stored: _Stored, links: Links | None, weights: Numbers | None) -> Numbers:
+        if links is None or weights is None:
+            return stored.magnets_hold
+        at = self._positions(stored.others)
+        cosines = np.where(links.applies[EMBEDDING][at], links.cosines[at], 0)
+        days_apart = np.where(links.applies[TIME][at], links.days_apart[at], -1)
+        follows_formula = (
+            (np.abs(stored.weights - weights[at]) < TOLERANCE)
+            & (np.abs(stored.cosines - cosines) < TOLERANCE)
+            & (stored.days_apart == days_apart)
+        )
+        # A node that Novaberg has made since the graph was read keeps its edges.
+        judged: Numbers = stored.magnets_hold & (follows_formula | (at < 0))
+        return judged
+
+    def _positions(self, node_ids: Numbers) -> Numbers:
+        return np.array([self.graph.position.get(pk, -1) for pk in node_ids.tolist()], int)
+
+
+def _stored(own: str, other: str, node_ids: list[int], skipped: list[int]) -> dict[int, _Stored]:
+    rows = fetch(_STORED.format(own=own, other=other), {"nodes": node_ids, "skipped": skipped})
+    return {pk: _Stored(*map(np.array, columns)) for pk, *columns in rows}

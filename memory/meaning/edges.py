@@ -1,0 +1,104 @@
+"""Renewing the edges of nodes that have changed.
+
+An edge that is right stays, and a wrong one goes. Each node that this concerns then gets those of
+its ten strongest that it lacks, so recall finds what it would after Novaberg's own full rebuild.
+"""
+
+from collections.abc import Collection
+from functools import partial
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Func, IntegerField
+
+from memory.meaning import stale_edges
+from memory.meaning.associations import Graph, Vertex
+from memory.meaning.constants import Constants
+from memory.meaning.edge_review import Review
+from memory.meaning.vectors import batches, stored_vectors
+from memory.stores.models import Edge, Node
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch, insert_rows, patiently
+from timeline.models import Entry
+
+NODES_AT_ONCE = 200
+WORK_AT_ONCE = 6000
+"""Of deletions in one transaction, which then takes some 30 ms."""
+COST_OF_INSERT = 10
+
+_PRESENT = """SELECT a, b FROM unnest(%s::int[], %s::int[]) ends(a, b)
+    JOIN lzg_kanten ON knoten_a_id = a AND knoten_b_id = b"""
+_MAY_WRITE = """SELECT has_table_privilege('lzg_kanten', 'INSERT')
+    AND has_table_privilege('lzg_kanten', 'DELETE')
+    AND has_sequence_privilege(pg_get_serial_sequence('lzg_kanten', 'id'), 'USAGE')"""
+
+
+def may_write() -> bool:
+    return bool(fetch(_MAY_WRITE)[0][0])
+
+
+def renew(access: Access, node_ids: Collection[int]) -> None:
+    graph = graph_of(access)
+    review = Review(graph, sorted(node_ids))
+    for batch in batches(review.changed, NODES_AT_ONCE):
+        review.compare(batch)
+    sources = {*node_ids, *review.concerned()}
+    writer = _Writer()
+    for links in graph.links(sorted(sources)):
+        wrong = review.wrong.pop(graph.vertices[links.source].id, [])
+        writer.replace(wrong, [graph.edge(links, target) for target in links.strongest()])
+    for wrong in review.wrong.values():
+        writer.replace(wrong, [])
+    writer.commit()
+
+
+def graph_of(access: Access) -> Graph:
+    nodes = Node.objects.of(access).filter(active=True)
+    rows = nodes.order_by("pk").values_list("pk", "weight", "entity_ids", "themes", "anchor_id")
+    times = _times({row[-1] for row in rows})
+    vertices = [
+        Vertex(pk, weight, _set(entity_ids), _set(themes), *times.get(anchor_id, ()))
+        for pk, weight, entity_ids, themes, anchor_id in rows
+    ]
+    vectors = stored_vectors(nodes, [vertex.id for vertex in vertices])
+    return Graph(vertices, vectors, Constants.configured())
+
+
+def _times(anchor_ids: set[int | None]) -> dict[int | None, tuple[str, int]]:
+    """Novaberg reads the row that a node points at, be it moved, retired or another pair's."""
+    day = Func("start", template=stale_edges.day_of("%(expressions)s"), output_field=IntegerField())
+    entries = Entry.objects.filter(pk__in=anchor_ids).annotate(day=day)
+    rows = entries.filter(day__isnull=False).values_list("pk", "precision", "day")
+    return {pk: (precision, number) for pk, precision, number in rows}
+
+
+def _set(values: list[Any] | None) -> frozenset[Any]:
+    return frozenset(values or ()) - {None, ""}
+
+
+class _Writer:
+    """Writes in short transactions, each with all that a node loses and gains."""
+
+    def __init__(self) -> None:
+        self.wrong: list[int] = []
+        self.strongest: list[dict[str, Any]] = []
+
+    def replace(self, wrong: list[int], strongest: list[dict[str, Any]]) -> None:
+        self.wrong += wrong
+        self.strongest += strongest
+        if len(self.wrong) + COST_OF_INSERT * len(self.strongest) >= WORK_AT_ONCE:
+            self.commit()
+
+    def commit(self) -> None:
+        patiently(partial(_write, self.wrong, self.strongest))
+        self.wrong, self.strongest = [], []
+
+
+@transaction.atomic
+def _write(wrong: list[int], strongest: list[dict[str, Any]]) -> None:
+    # Novaberg may be waiting for a row that we hold, so we hardly wait for one of its own.
+    fetch("SET LOCAL lock_timeout = 50; SET LOCAL synchronous_commit = off")
+    fetch("DELETE FROM lzg_kanten WHERE id = ANY(%s::int[])", [wrong])
+    ends = [[edge[end] for edge in strongest] for end in ("a_id", "b_id")]
+    present = set(fetch(_PRESENT, ends))
+    insert_rows(Edge, [edge for edge in strongest if (edge["a_id"], edge["b_id"]) not in present])

@@ -1,0 +1,13 @@
+"""What this app adds to those below it."""
+
+from memory.meaning import diagnosis, renewals
+from memory.meaning.constants import Constants
+from novaberg_admin.diagnosis import register
+from novaberg_admin.journal.actions import followers
+from novaberg_admin.web import slots
+
+# A wrong constant stops the start, rather than the first renewal.
+Constants.configured()
+followers.append(renewals.follow)
+register("Embeddings and associations", diagnosis.examine)
+slots.fill("memory-status", "meaning/status.html")
