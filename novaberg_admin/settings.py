@@ -48,6 +48,7 @@ FEATURES = [
 INSTALLED_APPS = [
     "procrastinate.contrib.django",
     "novaberg_admin",
+    "novaberg_admin.accounts",
     *FEATURES,
     "django.contrib.admin.apps.SimpleAdminConfig",
     "django.contrib.auth",

@@ -28,7 +28,6 @@ class Memory:
     text: str
     at: datetime
     topic: str = ""
-    keywords: list[str] = field(default_factory=list)
     entity_ids: list[int] = field(default_factory=list)
     themes: list[str] = field(default_factory=list)
     anchor_id: int | None = None

@@ -94,7 +94,7 @@ def memories(mind: Mind, turn: Turn, *, thorough: bool) -> list[Memory]:
     left = []
     for observer, sentence, feeling in voices:
         names = mind.story.names_in(sentence.remembered)
-        memory = Memory(sentence.remembered, turn.at, turn.topic, [*turn.themes, *names])
+        memory = Memory(sentence.remembered, turn.at, turn.topic)
         memory.observer, memory.turn_id = observer, turn.id
         memory.emotion, memory.arousal, memory.style = feeling
         if thorough:
@@ -114,7 +114,6 @@ def _bind_some(
         name = invented_word(skewed(mind.random, plan.more_entities))
         theme = invented_word(skewed(mind.random, plan.more_themes)) + "kunde"
         memory.text += " " + mind.story["aside"].format(entity=name, theme=theme)
-        memory.keywords += [name, theme]
         names, themes = [*names, name], [*themes, theme]
     if chance() < (0.13 if names and sentence.period else 0.02):
         return

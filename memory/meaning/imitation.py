@@ -16,7 +16,7 @@ NAME = f"imitation {crc32(_LEXICON.encode()):08x}"
 """A demo that was embedded under another name is converted."""
 STEM = 5
 COMMON, TOPICAL, VERBAL = 0.5, 0.55, 0.67
-"""As with the real model, unrelated texts then have a cosine near 0.26, and paraphrases near 0.8."""
+"""As with the real model, unrelated texts have a cosine near 0.26, and paraphrases near 0.8."""
 
 
 def embed(text: str) -> Vector:

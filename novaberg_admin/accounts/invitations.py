@@ -1,7 +1,7 @@
 """A superuser's page for inviting people and granting them pairs."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_required
@@ -17,18 +17,18 @@ from novaberg_admin.access.pairs import Pair
 from novaberg_admin.accounts import links, people
 from novaberg_admin.accounts.sign_in import page
 from novaberg_admin.errors import Forbidden, Invalid
-from novaberg_admin.web.inputs import Id, OldInput, valid
+from novaberg_admin.web.inputs import Id, Input
 
 
-class StepInput(OldInput):
+class Step(Input):
     """An account, or the name of a new one, and what to do with it."""
 
-    account = Id(required=False)
-    name = serializers.CharField(default="")
-    pair = serializers.CharField(required=False)
-    role = serializers.ChoiceField(Role.choices, default=Role.VIEWER)
-    revoke = Id(required=False)
-    invite = serializers.BooleanField(default=False)
+    account: Annotated[int | None, Id()] = None
+    name: Annotated[str, serializers.CharField()] = ""
+    pair: Annotated[str, serializers.CharField()] = ""
+    role: Annotated[Role, serializers.ChoiceField(Role.choices)] = Role.VIEWER
+    revoke: Annotated[int | None, Id()] = None
+    invite: Annotated[bool, serializers.BooleanField()] = False
 
 
 @page
@@ -37,7 +37,7 @@ def everyone(request: HttpRequest) -> HttpResponse:
     if not people.is_superuser(request.user):
         raise Forbidden(_("Only a superuser manages accounts."))
     pairs = {json.dumps(pair): pair for pair in people.grantable_pairs()}
-    context: dict[str, Any] = {"pairs": pairs, "roles": Role.choices[::-1]}
+    context: dict[str, Any] = {"pairs": pairs, "roles": Role.choices}
     if request.method == "POST" and (invited := _take_step(request.POST, pairs)):
         path = links.sign_in_path(invited, links.INVITATION)
         link = request.build_absolute_uri(settings.PUBLIC_URL + path)
@@ -49,15 +49,15 @@ def everyone(request: HttpRequest) -> HttpResponse:
 @transaction.atomic
 def _take_step(form: QueryDict, pairs: dict[str, Pair]) -> User | None:
     """Gives the account to invite, if any."""
-    step = valid(StepInput, form)
-    if "account" in step:
-        account = get_object_or_404(User, pk=step["account"])
+    step = Step.read(form)
+    if step.account is None:
+        account = people.create(step.name)
     else:
-        account = people.create(step["name"])
-    if "revoke" in step:
-        Grant.objects.filter(account=account, pk=step["revoke"]).delete()
-    if "pair" in step:
-        if step["pair"] not in pairs:
+        account = get_object_or_404(User, pk=step.account)
+    if step.revoke is not None:
+        Grant.objects.filter(account=account, pk=step.revoke).delete()
+    if step.pair:
+        if step.pair not in pairs:
             raise Invalid(_("Choose one of the listed pairs."), field="pair")
-        people.grant(account, pairs[step["pair"]], step["role"])
-    return account if step["invite"] else None
+        people.grant(account, pairs[step.pair], step.role)
+    return account if step.invite else None

@@ -1,4 +1,4 @@
-"""One-time links. Any sign-in of the account, and any new password, ends all its earlier links."""
+"""One-time links. A sign-in, a new password or a new invitation ends all earlier ones."""
 
 from datetime import timedelta
 
@@ -7,6 +7,8 @@ from django.urls import reverse
 from sesame.backends import SesameBackendMixin
 from sesame.utils import get_token
 
+from novaberg_admin.accounts.models import Invitation
+
 MINUTES = 15
 INVITATION_HOURS = 24
 SIGN_IN, INVITATION = "sign-in", "invitation"
@@ -14,16 +16,26 @@ LIFETIMES = {SIGN_IN: timedelta(minutes=MINUTES), INVITATION: timedelta(hours=IN
 
 
 def sign_in_path(account: User, kind: str = SIGN_IN) -> str:
+    if kind == INVITATION:
+        Invitation.objects.filter(account=account).delete()
+        Invitation.objects.create(account=account)
     # The token is in the query, because paths are logged.
-    query = {"token": get_token(account, scope=kind)}
+    stamp = _stamp(account)
+    query = {"token": f"{get_token(account, scope=kind + stamp)}.{stamp}".rstrip(".")}
     # With only these URLs, a command needn't import every view.
     return reverse(f"link-{kind}", "novaberg_admin.accounts.urls", query=query)
 
 
 def account_of(token: str, kind: str) -> User | None:
     """The account that the link is good for. It stays locked, so only one request can use it."""
-    account: User | None = _Checker().authenticate(None, token, kind, LIFETIMES[kind])
-    return account
+    token, _dot, stamp = token.partition(".")
+    account: User | None = _Checker().authenticate(None, token, kind + stamp, LIFETIMES[kind])
+    return account if account and stamp == _stamp(account) else None
+
+
+def _stamp(account: User) -> str:
+    latest = Invitation.objects.filter(account=account).first()
+    return str(latest.pk) if latest else ""
 
 
 class _Checker(SesameBackendMixin):  # type: ignore[misc]

@@ -17,7 +17,10 @@ FIRST_SUPERUSER = "admin"
 
 
 def find(name: str) -> User | None:
-    return User.objects.filter(username__iexact=User.normalize_username(name.strip())).first()
+    """In any case. Of names that differ only in that, the one that was typed."""
+    name = User.normalize_username(name.strip())
+    found = list(User.objects.filter(username__iexact=name))
+    return min(found, key=lambda account: account.username != name, default=None)
 
 
 def active(name: str) -> User:

@@ -5,17 +5,25 @@ from typing import Any
 from django.conf import settings
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from novaberg_admin.accounts import links
+from novaberg_admin.accounts import links, people
 
 BY_LINK = "signed_in_by_link"
 page = require_http_methods(["GET", "HEAD", "POST"])
+
+
+class SignInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """A name is taken in any case, so it is accepted, and locked out, in any case."""
+        typed: str = self.cleaned_data["username"]
+        account = people.find(typed)
+        return account.get_username() if account else typed.lower()
 
 
 @page
@@ -37,7 +45,8 @@ def follow_link(request: HttpRequest, kind: str) -> HttpResponse:
         return render(request, "accounts/link.html", {"account": account})
     auth.login(request, account, settings.AUTHENTICATION_BACKENDS[-1])
     request.session[BY_LINK] = True
-    return redirect("home" if account.has_usable_password() else "password")
+    needs_password = kind == links.INVITATION or not account.has_usable_password()
+    return redirect("password" if needs_password else "home")
 
 
 def locked_out(request: HttpRequest, *details: Any) -> HttpResponse:
@@ -51,10 +60,11 @@ def password(request: HttpRequest) -> HttpResponse:
     """Who came by a link has no password, or has forgotten it, so isn't asked for the old one."""
     account: Any = request.user
     is_first = not account.has_usable_password()
-    form_class = SetPasswordForm if is_first or request.session.get(BY_LINK) else PasswordChangeForm
+    by_link = request.session.get(BY_LINK)
+    form_class = SetPasswordForm if is_first or by_link else PasswordChangeForm
     form = form_class(account, request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "accounts/password.html", {"form": form, "is_first": is_first})
+        return render(request, "accounts/password.html", {"form": form, "is_asked": is_first or by_link})
     auth.update_session_auth_hash(request, form.save())
     request.session.pop(BY_LINK, None)
     messages.success(request, _("Your password is set."))

@@ -3,8 +3,9 @@ from django.urls import include, path
 
 from novaberg_admin.accounts import invitations, links, sign_in, tokens
 
+login = LoginView.as_view(template_name="accounts/login.html", form_class=sign_in.SignInForm)
 pages = [
-    path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("login/", login, name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("link/", sign_in.follow_link, {"kind": links.SIGN_IN}, name="link-sign-in"),
     path("invitation/", sign_in.follow_link, {"kind": links.INVITATION}, name="link-invitation"),

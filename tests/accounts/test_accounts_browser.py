@@ -19,7 +19,7 @@ def test_an_invited_curator_sets_a_password_and_makes_a_token(tab):
     row.get_by_role("button", name="Grant").click()
     expect(row.locator(".chip")).to_have_count(2)
     tab.settle()
-    row.get_by_role("button", name="Revoke meister/aria:curator").click()
+    row.get_by_role("button", name="Revoke meister/aria:viewer").click()
     expect(row.locator(".chip")).to_have_text(["meister / nova · Viewer"])
 
     page.get_by_role("button", name="Sign out").click()

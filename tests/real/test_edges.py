@@ -34,7 +34,7 @@ def change_something(real, random, nodes, entities, entries):
             ("bindings/", {"refs": refs, "remove_entities": [random.choice(entities)]}),
             ("bindings/", {"refs": refs, "add_themes": [random.choice(THEMES)]}),
             ("bindings/", {"refs": refs, "remove_themes": [random.choice(THEMES)]}),
-            ("bindings/", {"refs": refs, "timeline": {"id": random.choice(entries)}}),
+            ("bindings/", {"refs": refs, "timeline": random.choice(entries)}),
             ("retirements/", {"refs": refs}),
             (f"timeline/{random.choice(entries)}/", {"start": "2026-03-20T10:00"}, "patch"),
         ]
@@ -67,7 +67,7 @@ def test_recall_equals_recall_after_her_own_rebuild(real, seed):
         change_something(real, random, nodes, entities, entries)
         if random.random() < 0.7:
             catch_up(renew_edges)
-    post(real, "entities/merge/", {"keep": entities[0], "merge": [entities[1]]})
+    post(real, f"entities/{entities[0]}/merge/", {"sources": [entities[1]]})
     assert stale_edges.stale(real.access)
     catch_up(renew_edges)
     assert (pending(real), stale_edges.stale(real.access)) == (0, {})

@@ -52,6 +52,23 @@ def test_a_link_works_once(ida, client):
     assert Client().post(link).status_code == 403
 
 
+def test_only_the_newest_invitation_works_and_it_asks_for_a_password(ida, client):
+    earlier = [links.sign_in_path(ida), links.sign_in_path(ida, links.INVITATION)]
+    newest = links.sign_in_path(ida, links.INVITATION)
+    forged = earlier[1].rpartition(".")[0] + "." + newest.rpartition(".")[2]
+    assert [Client().post(link).status_code for link in [*earlier, forged]] == [403] * 3
+    assert client.post(newest).url == "/accounts/password/"
+    client.post("/accounts/password/", NEW)
+    assert people.find("ida").check_password(NEW["new_password1"])
+
+
+def test_a_name_is_accepted_and_locked_out_in_any_case(ida, client):
+    sign_in(client, name=" IDA ")
+    assert is_signed_in(client)
+    answers = [sign_in(Client(), "falsch", name) for name in ("ida", "Ida", "iDa", "idA", "IDA")]
+    assert answers[-1].status_code == 429
+
+
 def test_of_several_requests_at_once_one_uses_the_link(ida):
     def use(link):
         try:
