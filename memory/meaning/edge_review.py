@@ -59,11 +59,11 @@ class Review:
         incoming = _stored("knoten_b_id", "knoten_a_id", node_ids, skipped=self.changed)
         for pk, links in self._links(node_ids):
             if stored := outgoing.get(pk):
-                is_right = self._judge(stored, links, links and links.outgoing)
+                is_right = self._judge(stored, links, is_outgoing=True)
                 self.wrong[pk] += stored.ids[~is_right].tolist()
             missing = links.incoming.copy() if links else self._missing.copy()
             if stored := incoming.get(pk):
-                is_right = self._judge(stored, links, links and links.incoming)
+                is_right = self._judge(stored, links, is_outgoing=False)
                 for at in np.flatnonzero(~is_right):
                     source = int(stored.others[at])
                     self.wrong[source].append(int(stored.ids[at]))
@@ -74,7 +74,7 @@ class Review:
 
     def concerned(self) -> Iterator[int]:
         """The unchanged nodes whose ten strongest edges are others now."""
-        for at in np.flatnonzero(~np.isnan(self._missing)):
+        for at in np.flatnonzero(~np.isnan(self._missing)).tolist():
             source = self.graph.vertices[at].id
             self.stakes[source] = max(self.stakes[source], self._missing[at])
         for batch in batches(list(self.stakes.keys() - self.changed)):
@@ -87,9 +87,11 @@ class Review:
             yield self.graph.vertices[links.source].id, links
         yield from ((pk, None) for pk in node_ids if pk not in self.graph.position)
 
-    def _judge(self, stored: _Stored, links: Links | None, weights: Numbers | None) -> Numbers:
-        if links is None or weights is None:
+    def _judge(self, stored: _Stored, links: Links | None, is_outgoing: bool) -> Numbers:
+        """Which of the edges are right."""
+        if links is None:
             return stored.magnets_hold
+        weights = links.outgoing if is_outgoing else links.incoming
         at = self._positions(stored.others)
         cosines = np.where(links.applies[EMBEDDING][at], links.cosines[at], 0)
         days_apart = np.where(links.applies[TIME][at], links.days_apart[at], -1)

@@ -64,7 +64,9 @@ def password(request: HttpRequest) -> HttpResponse:
     form_class = SetPasswordForm if is_first or by_link else PasswordChangeForm
     form = form_class(account, request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "accounts/password.html", {"form": form, "is_asked": is_first or by_link})
+        return render(
+            request, "accounts/password.html", {"form": form, "is_asked": is_first or by_link}
+        )
     auth.update_session_auth_hash(request, form.save())
     request.session.pop(BY_LINK, None)
     messages.success(request, _("Your password is set."))

@@ -3,12 +3,11 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from tests import novaberg
-from tests.processes import MANAGE, ROOT, Instance, Visitor, attached, eventually
+from tests.processes import ROOT, Instance, Visitor, attached, eventually
 
 RELEASE = "7e2a8da"
 
@@ -52,7 +51,9 @@ class Script:
 
 
 def token_of(program, variables):
-    run = subprocess.run([*program, "token", "admin"], env=variables, capture_output=True, text=True)
+    run = subprocess.run(
+        [*program, "token", "admin"], env=variables, capture_output=True, text=True
+    )
     assert run.returncode == 0, run.stderr
     return run.stdout.strip()
 
@@ -79,7 +80,10 @@ def curate(script):
 
 def dismiss_one_of_each_kind(script):
     [pair, *_], [cluster, *_] = script.all("entities/duplicates/"), script.all("themes/clusters/")
-    [fact, *_], [finding, *_] = script.all("facts/?view=flagged"), script.all("health/stale-anchors/")
+    [fact, *_], [finding, *_] = (
+        script.all("facts/?view=flagged"),
+        script.all("health/stale-anchors/"),
+    )
     answers = [
         script.ask("entities/distinct/", {"entities": [each["id"] for each in pair["entities"]]}),
         script.ask("themes/distinct/", {"themes": [each["name"] for each in cluster["themes"]]}),
@@ -91,7 +95,12 @@ def dismiss_one_of_each_kind(script):
 
 def test_a_home_opens_whole_and_its_changes_can_be_undone(released, tmp_path_factory, monkeypatch):
     monkeypatch.setenv("NOVABERG_ADMIN_HOME", str(tmp_path_factory.mktemp("home")))
-    queues = ["entities/duplicates/", "themes/clusters/", "facts/?view=flagged", "health/stale-anchors/"]
+    queues = [
+        "entities/duplicates/",
+        "themes/clusters/",
+        "facts/?view=flagged",
+        "health/stale-anchors/",
+    ]
     with Instance(program=released) as old:
         token = token_of(released, None)
         script = Script(old, token, "demo/nova")
