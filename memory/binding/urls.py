@@ -1,6 +1,6 @@
 from django.urls import path
 
-from memory.binding import bulk, editor, pickers
+from memory.binding.views import bulk, editor, pickers
 
 urlpatterns = [
     path("memories/<str:ref>/editor/", editor.editor, name="editor"),

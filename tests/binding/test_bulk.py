@@ -3,8 +3,8 @@ import re
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.binding import bulk
 from memory.binding.magnets import Binding, bind
+from memory.binding.views import bulk
 from memory.stores.models import Entity, Node
 from novaberg_admin.journal.undo import undo
 from novaberg_admin.models import Change

@@ -93,6 +93,7 @@ def test_failed_writes_stay_on_screen_and_can_be_tried_again(tab):
 
 
 def test_a_refused_filter_says_why_beside_its_field_until_it_is_mended(tab):
+    node()
     page = tab.open("memories/")
     page.locator("summary", has_text="Filter").click()
     page.get_by_label("Time from").fill("2026-06-03")

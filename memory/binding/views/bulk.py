@@ -84,9 +84,9 @@ def apply(request: HttpRequest, access: Access) -> HttpResponse:
 def _selected(access: Access, data: QueryDict) -> list[str]:
     refs = data.getlist("refs")
     if "all" in data:
-        refs = Selection(access, Filters.read(QueryDict(data.get("filters", "")))).refs(
-            MOST_REFS + 1
-        )
+        unticked = set(data.getlist("except"))
+        matches = Selection(access, Filters.read(QueryDict(data.get("filters", ""))))
+        refs = [ref for ref in matches.refs(MOST_REFS + len(unticked) + 1) if ref not in unticked]
     if not refs:
         raise Invalid(_("Select at least one memory."))
     if len(refs) > MOST_REFS:
