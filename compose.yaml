@@ -7,9 +7,11 @@ services:
     ports:
       - 127.0.0.1:8100:8100
     environment:
-      POSTGRES_URL: ${NOVABERG_ADMIN_POSTGRES_URL:?Put the database's URL into .env}
+      POSTGRES_URL: ${NOVABERG_ADMIN_POSTGRES_URL:?Put the database's URL into novaberg-admin/admin.env}
       REDIS_URL: ${NOVABERG_ADMIN_REDIS_URL:-redis://redis:6379}
       TIMEZONE: ${TIMEZONE:-}
+      OLLAMA_GPU_URL: ${OLLAMA_GPU_URL:-}
+      EMBED_MODEL: ${EMBED_MODEL:-}
       NOVABERG_ADMIN_URL: ${NOVABERG_ADMIN_URL:-}
       NOVABERG_ADMIN_READ_ONLY: ${NOVABERG_ADMIN_READ_ONLY:-}
     volumes:

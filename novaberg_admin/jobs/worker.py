@@ -16,7 +16,7 @@ from procrastinate import PsycopgConnector
 from procrastinate.contrib.django import app
 from procrastinate.contrib.django.utils import connector_params
 
-from novaberg_admin.database import fetch, is_held, try_to_hold
+from novaberg_admin.database import fetch, holding, is_held, try_to_hold
 from novaberg_admin.jobs.routines import CHANNEL, Routine, routines
 from novaberg_admin.postgres.base import SESSION
 
@@ -24,8 +24,11 @@ PRESENCE = "workers"
 """A lock that each running worker shares."""
 JOBS_AT_ONCE = 3
 RETRY_SECONDS = 2
+IDLE_CONNECTION_SECONDS = 4
 HOUR = 3600
 log = logging.getLogger(__name__)
+_leading = threading.Event()
+"""Whether this is the one worker, of all instances, that runs the routines."""
 
 
 def work() -> NoReturn:
@@ -41,20 +44,30 @@ def is_running() -> bool:
 
 
 def _take_turn(routine: Routine, alarm: threading.Event) -> None:
-    """Of all instances, the one that holds the routine's lock runs it."""
+    if not _leading.is_set():
+        connections.close_all()
+        _leading.wait()
     alarm.clear()
-    if not try_to_hold(f"routine:{routine.name}"):
-        time.sleep(RETRY_SECONDS)
-    elif not routine.run_and_record():
+    with holding(f"routine:{routine.name}"):  # An earlier leader may still be in its last round.
+        has_more = routine.run_and_record()
+    if not has_more:
+        if routine.every > IDLE_CONNECTION_SECONDS:
+            connections.close_all()
         alarm.wait(routine.every)
 
 
 def _listen(alarms: dict[str, threading.Event]) -> None:
-    try_to_hold(PRESENCE, shared=True)
-    fetch(f"LISTEN {CHANNEL}")
-    for call in connection.connection.notifies(timeout=RETRY_SECONDS):
-        if call.payload in alarms:
-            alarms[call.payload].set()
+    try:
+        try_to_hold(PRESENCE, shared=True)
+        fetch(f"LISTEN {CHANNEL}")
+        if try_to_hold("routines"):
+            _leading.set()
+        for call in connection.connection.notifies(timeout=RETRY_SECONDS):
+            if call.payload in alarms:
+                alarms[call.payload].set()
+    except Exception:
+        _leading.clear()
+        raise
 
 
 def _run_queue() -> None:
@@ -63,7 +76,11 @@ def _run_queue() -> None:
         await opened.commit()
 
     connector = PsycopgConnector(
-        kwargs=connector_params(), configure=configure, min_size=1, timeout=2 * RETRY_SECONDS
+        kwargs=connector_params(),
+        configure=configure,
+        min_size=1,
+        max_size=1,
+        timeout=2 * RETRY_SECONDS,
     )
     app.with_connector(connector).run_worker(
         concurrency=JOBS_AT_ONCE,

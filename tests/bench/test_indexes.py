@@ -56,6 +56,13 @@ def test_an_interrupted_build_is_done_again():
     assert all(indexes.present().values())
 
 
+def test_an_index_of_an_earlier_release_is_removed():
+    fetch(f"CREATE INDEX {indexes.PREFIX}node_words ON lzg_knoten USING gin (inhalt gin_trgm_ops)")
+    assert "superfluous" in indexes.advice()
+    assert f"Removing {indexes.PREFIX}node_words" in run("--create")
+    assert "in place" in indexes.advice()
+
+
 def test_the_advice_follows_the_size(monkeypatch):
     novaberg.node()
     assert "aren't needed" in indexes.advice()

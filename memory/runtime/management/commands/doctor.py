@@ -2,15 +2,16 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
+from django.apps import apps
 from django.core.management import BaseCommand
-from django.db import DatabaseError, transaction
+from django.db import DatabaseError, connection, transaction
 
 from memory.runtime import diagnosis
 from memory.stores.sync import in_step
 from novaberg_admin.database import fetch
 from novaberg_admin.diagnosis import Examination, Finding, Level, sections
 from novaberg_admin.errors import Unavailable
-from novaberg_admin.preparation import is_behind, is_prepared, prepare
+from novaberg_admin.preparation import create_our_schema, is_behind, is_prepared
 
 UNCOUNTED = {"Health checks": lambda: [Finding(Level.NOTE, "They need one start of `serve`.")]}
 
@@ -35,7 +36,11 @@ class Command(BaseCommand):
         """Before the first start, our tables exist only in a transaction that is rolled back."""
         try:
             with transaction.atomic():
-                prepare()
+                create_our_schema()
+                with connection.schema_editor() as editor:
+                    for model in apps.get_models():
+                        if model._meta.managed:
+                            editor.create_model(model)
                 with in_step():
                     self._report(later)
                 transaction.set_rollback(True)
