@@ -5,21 +5,13 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
-
-from memory.entities.editing import kind_of, require_shared, stored_entities
 from memory.entities.likeness import Name, Reason, alike
-from memory.entities.spelling import words
+from memory.entities.tables import DISTINCT_ENTITIES
 from memory.stores.models import Alias, Entity, EntityType
-from memory.world.models import DistinctEntities
-from memory.world.tables import DISTINCT_ENTITIES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
-from novaberg_admin.errors import Invalid
-from novaberg_admin.journal.actions import action
-from novaberg_admin.journal.draft import Draft
 from novaberg_admin.language.folding import match_key
+from novaberg_admin.language.tokens import words
 
 
 class Duplicate(NamedTuple):
@@ -31,6 +23,11 @@ class Duplicate(NamedTuple):
     @property
     def ids(self) -> tuple[int, int]:
         return self.first_id, self.second_id
+
+    @property
+    def place(self) -> tuple[int, int, int]:
+        """In the list."""
+        return list(Reason).index(self.reason), *self.ids
 
 
 class _Known(NamedTuple):
@@ -50,8 +47,7 @@ def duplicates(access: Access) -> list[Duplicate]:
 def _find(access: Access) -> list[Duplicate]:
     active = Entity.objects.of(access).filter(active=True).order_by("pk")
     known = {row[0]: _Known(*row) for row in active.values_list(*_Known._fields)}
-    marks = DistinctEntities.objects.of(access).filter(active=True)
-    distinct = set(marks.values_list("lower_id", "higher_id"))
+    distinct = {tuple(map(int, pair)) for pair in DISTINCT_ENTITIES.subjects(access)}
     aliases = Alias.objects.of(access).filter(active=True).order_by("pk")
     found: dict[tuple[int, int], Duplicate] = {}
     for candidates in _candidates(known, list(aliases.values_list("entity_id", "name"))):
@@ -60,19 +56,7 @@ def _find(access: Access) -> list[Duplicate]:
             if one != other and pair not in distinct and _may_be_one(one, other, reason):
                 found.setdefault(pair, _ordered(one, other, reason))
                 break
-    rank = {reason: position for position, reason in enumerate(Reason)}
-    return sorted(found.values(), key=lambda duplicate: (rank[duplicate.reason], duplicate))
-
-
-@action(gettext_noop("Marked entities as distinct"))
-def mark_distinct(draft: Draft, one_id: int, other_id: int) -> None:
-    require_shared(draft.access)
-    if one_id == other_id:
-        raise Invalid(_("Name two different entities."), field="entities")
-    stored_entities(draft.access, [one_id, other_id])
-    pair = {"lower_id": min(one_id, other_id), "higher_id": max(one_id, other_id)}
-    if not DistinctEntities.objects.of(draft.access).filter(active=True, **pair).exists():
-        draft.insert(DISTINCT_ENTITIES, [DistinctEntities(**pair)])
+    return sorted(found.values(), key=lambda duplicate: duplicate.place)
 
 
 def _candidates(
@@ -115,4 +99,4 @@ def _may_be_one(one: _Known, other: _Known, reason: Reason) -> bool:
     """A person isn't a mistyped place. Namesakes block Novaberg's binding whatever they are."""
     if reason in (Reason.SAME, Reason.ALIAS, Reason.SPELLING):
         return True
-    return len({kind_of(one.type), kind_of(other.type)} - {EntityType.OTHER}) <= 1
+    return len({EntityType.of(one.type), EntityType.of(other.type)} - {EntityType.OTHER}) <= 1

@@ -1,3 +1,7 @@
 """What this app adds to those below it."""
 
-import memory.entities.tables
+from memory.entities.fact_texts import follow_names
+from novaberg_admin.journal.actions import followers
+
+# First, so that the others see the facts that it rewords.
+followers.insert(0, follow_names)

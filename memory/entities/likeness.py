@@ -6,10 +6,13 @@ from collections.abc import Callable, Collection, Iterator
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from memory.entities.spelling import typos, without_umlauts, word_set
+from memory.entities.spelling import typos
+from novaberg_admin.language.endings import GENITIVE, stems
+from novaberg_admin.language.folding import without_umlauts
+from novaberg_admin.language.tokens import word_set
 
 Name = tuple[str, ...]
-"""As `spelling.words` gives it."""
+"""As `tokens.words` gives it."""
 
 MOST_FULL_NAMES = 4
 """A short name that fits more than these says nothing about any of them."""
@@ -35,9 +38,8 @@ def alike(names: Collection[Name]) -> Iterator[tuple[Name, Name, Reason]]:
     """Pairs of different names, the surest reasons first. `names` must be quick to look in."""
     yield from ((*pair, Reason.SPELLING) for pair in _sharing(names, _letters))
     for name in names:
-        for ending in ("s", "es", "ens"):
-            base = (*name[:-1], name[-1].removesuffix(ending))
-            if base != name and len(base[-1]) > 2 and base in names:
+        for stem, _ending in stems(name[-1], GENITIVE):
+            if (base := (*name[:-1], stem)) in names:
                 yield base, name, Reason.GENITIVE
     yield from ((*pair, Reason.TYPO) for pair in _mistyped(names))
     for name, other in _sharing(names, _core):

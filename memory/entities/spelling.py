@@ -7,32 +7,13 @@ from itertools import combinations
 
 from rapidfuzz.distance import OSA
 
-from novaberg_admin.language.folding import fold
-
 SHORTEST_WITH_SLIP = 4
 SHORTEST_WITH_OTHER_LETTER = 5
 LONGEST_WORD = 40
 CROWD = 20
 """Where more words than this are alike, they are a series and no typos."""
 
-_WORD = re.compile(r"[^\s\-‐–_/.,:;!?()\"„“”]+")
-_APOSTROPHES = re.compile("['’`´]")
-_UMLAUT = re.compile("(?<=[aou])e")
 _DOUBLED = re.compile(r"(.)\1+")
-
-
-def words(text: str) -> tuple[str, ...]:
-    """Folded, and without punctuation. The signs of C++ and C# stay."""
-    folded = fold(text)
-    return tuple(_WORD.findall(_APOSTROPHES.sub("", folded))) or (folded,)
-
-
-def word_set(text: str) -> frozenset[str]:
-    return frozenset(words(text))
-
-
-def without_umlauts(folded: str) -> str:
-    return _UMLAUT.sub("", folded)
 
 
 def typos(vocabulary: Collection[str]) -> Iterator[tuple[str, str]]:

@@ -1,20 +1,19 @@
-"""Entities and aliases, as the journal knows them."""
+"""Entities, aliases and "not the same", as the journal knows them."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
-from datetime import datetime
 
 from django.contrib.postgres.search import SearchVector
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from memory.stores import models
+from memory.dismissals.kinds import DismissalKind, Subject
+from memory.entities import reversals
+from memory.entities.rules import require_shared
+from memory.stores.models import Alias, Entity
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
-from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Caption, Edits, Key, Table, register
-from novaberg_admin.journal.values import added
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -26,36 +25,40 @@ class EntityTable(Table):
             self.index(edited)
 
     def index(self, keys: Collection[Key]) -> None:
-        """Refresh the search text. Novaberg makes a new embedding at its next start."""
+        """Refresh Novaberg's search text."""
         words = SearchVector("name", "type", "summary", config="german")
-        self.model.objects.filter(pk__in=keys).update(search_text=words, embedding=None)
+        self.model.objects.filter(pk__in=keys).update(search_text=words)
 
     def in_use(self, user_id: str, keys: Collection[Key]) -> set[Key]:
-        used: set[Key] = set()
-        for carrier in carriers():
-            rows = carrier.model.objects.of_user(user_id).filter(
-                carrier.pinning, carrier.holding(keys)
-            )
-            for values in rows.values_list(*carrier.entities).distinct():
-                used.update(values[0] if carrier.has_entity_list else values)
-        return used & set(keys)
+        bound = (reversals.bound_in(carrier, user_id, keys) for carrier in carriers())
+        return reversals.merged_into(keys).union(*bound)
 
-    def check_reversal(self, draft: Draft, since: datetime) -> None:
-        """A merge or a retirement has taken all links off its entity, and none may come back."""
-        links = {carrier.name: carrier.entities for carrier in carriers()}
-        gained: set[int] = set()
-        for item in draft.items:
-            for name in item["after"].keys() & links.get(item["table"], ()):
-                before, after = item["before"][name], item["after"][name]
-                gained.update(added(before, after) if isinstance(after, list) else [after])
-        entities = models.Entity.objects.of(draft.access).filter(pk__in=gained)
-        if gone := entities.filter(active=False, invalid_at__gt=since).first():
-            raise Conflict(gettext("“%(name)s” has been retired or merged.") % {"name": gone.name})
+    def check(self, draft: Draft) -> None:
+        if draft.reverts:
+            # The journal files new rows under the pair that made them, which isn't enough here.
+            if draft.edits_of(ALIASES) or draft.edits_of(DISTINCT_ENTITIES):
+                require_shared(draft.access)
+            reversals.check_names(draft, self, draft.reverts)
+            reversals.check_gained_links(draft, draft.edits_of(ALIASES), draft.reverts)
+            reversals.check_retirements(draft, draft.edits_of(self), draft.reverts)
 
     def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
         names = super().captions(access, keys)
         return {key: Caption(name.text, access.url("entity", key)) for key, name in names.items()}
 
 
-ENTITIES = register(EntityTable(name="entity", label=_("Entity"), model=models.Entity))
-ALIASES = register(Table(name="alias", label=_("Alias"), model=models.Alias))
+def _name_pairs(access: Access, pairs: Collection[Subject]) -> dict[Subject, Caption]:
+    seen = Entity.objects.by_id(access, {int(pk) for pair in pairs for pk in pair}, "name")
+    return {pair: Caption(" ≠ ".join(str(seen.get(int(pk), "?")) for pk in pair)) for pair in pairs}
+
+
+ENTITIES = register(EntityTable(name="entity", label=_("Entity"), model=Entity))
+ALIASES = register(Table(name="alias", label=_("Alias"), model=Alias))
+DISTINCT_ENTITIES = register(
+    DismissalKind(
+        name="distinct-entities",
+        label=_("Distinct entities"),
+        describe=_name_pairs,
+        in_every_pair=True,
+    )
+)

@@ -1,17 +1,17 @@
 from django.urls import path
 
-from memory.entities import views
+from memory.entities.views import dialogs, lists, page
 
 urlpatterns = [
-    path("entities/new/", views.new, name="entity-new"),
-    path("entities/merge/", views.merge, name="entities-merge"),
-    path("entities/type/", views.retype, name="entities-type"),
-    path("entities/retire/", views.retire, name="entities-retire"),
-    path("entities/distinct/", views.distinct, name="entities-distinct"),
-    path("entities/duplicates/", views.duplicate_list, name="duplicates"),
-    path("entities/retired/", views.retired_list, name="entities-retired"),
-    path("entities/<int:id>/edit/", views.edit, name="entity-edit"),
-    path("entities/<int:id>/names/", views.names, name="entity-names"),
-    path("entities/<int:id>/graph/", views.graph_panel, name="entity-graph"),
-    path("entities/<int:id>/restore/", views.restore, name="entity-restore"),
+    path("entities/new/", dialogs.new, name="entity-new"),
+    path("entities/merge/", dialogs.merge, name="entities-merge"),
+    path("entities/type/", dialogs.retype, name="entities-type"),
+    path("entities/retire/", dialogs.retire, name="entities-retire"),
+    path("entities/distinct/", dialogs.distinct, name="entities-distinct"),
+    path("entities/duplicates/", lists.duplicate_list, name="duplicates"),
+    path("entities/retired/", lists.retired_list, name="entities-retired"),
+    path("entities/<int:id>/edit/", dialogs.edit, name="entity-edit"),
+    path("entities/<int:id>/names/", page.names, name="entity-names"),
+    path("entities/<int:id>/graph/", page.connections, name="entity-graph"),
+    path("entities/<int:id>/restore/", dialogs.restore, name="entity-restore"),
 ]

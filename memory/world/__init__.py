@@ -1,1 +1,1 @@
-"""Themes, facts and objects: reviewing, merging and making them."""
+"""What is known of the world: themes, facts and objects, and where an entity is mentioned."""

@@ -1,43 +1,25 @@
-"""Our own tables, as the journal knows them."""
+"""What a curator has looked at and found in order, so that it isn't offered again."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 
 from django.utils.translation import gettext_lazy as _
 
+from memory.dismissals.kinds import DismissalKind, Subject
 from memory.stores.declared import FACTS
-from memory.stores.models import Entity
-from memory.world.models import DistinctEntities, DistinctThemes, KeptFact
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.tables import Caption, Key, Table, register
+from novaberg_admin.journal.tables import Caption, register
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _DistinctEntitiesTable(Table):
-    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
-        marks = DistinctEntities.objects.of(access).filter(pk__in=keys)
-        pairs = {mark.pk: (mark.lower_id, mark.higher_id) for mark in marks}
-        names = Entity.objects.of(access).in_bulk({pk for ids in pairs.values() for pk in ids})
-        return {
-            key: Caption(" ≠ ".join(str(names.get(pk, "?")) for pk in ids))
-            for key, ids in pairs.items()
-        }
+def _name_themes(access: Access, groups: Collection[Subject]) -> dict[Subject, Caption]:
+    return {themes: Caption(" ≠ ".join(themes)) for themes in groups}
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _KeptFactTable(Table):
-    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
-        kept = dict(KeptFact.objects.of(access).filter(pk__in=keys).values_list("pk", "fact_id"))
-        facts = FACTS.captions(access, kept.values())
-        return {key: facts[fact_id] for key, fact_id in kept.items() if fact_id in facts}
+def _name_facts(access: Access, kept: Collection[Subject]) -> dict[Subject, Caption]:
+    captions = FACTS.captions(access, [int(pk) for (pk,) in kept])
+    return {(str(pk),): caption for pk, caption in captions.items()}
 
 
-DISTINCT_ENTITIES = register(
-    _DistinctEntitiesTable(
-        name="distinct-entities", label=_("Distinct entities"), model=DistinctEntities
-    )
-)
 DISTINCT_THEMES = register(
-    Table(name="distinct-themes", label=_("Distinct themes"), model=DistinctThemes)
+    DismissalKind(name="distinct-themes", label=_("Distinct themes"), describe=_name_themes)
 )
-KEPT_FACTS = register(_KeptFactTable(name="kept-fact", label=_("Kept fact"), model=KeptFact))
+KEPT_FACTS = register(DismissalKind(name="kept-fact", label=_("Kept fact"), describe=_name_facts))

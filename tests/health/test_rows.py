@@ -2,7 +2,7 @@ from datetime import timedelta
 
 from django.utils.timezone import now
 
-from memory.entities.duplicates import mark_distinct
+from memory.entities.actions import mark_distinct
 from memory.entities.merging import merge_entities
 from memory.stores.sync import sync
 from tests import novaberg

@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.entities import spelling
-from memory.entities.duplicates import duplicates, mark_distinct
+from memory.entities.actions import mark_distinct
+from memory.entities.duplicates import duplicates
 from memory.entities.likeness import alike
 from memory.entities.merging import merge_entities
 from novaberg_admin.journal.undo import undo
+from novaberg_admin.language.tokens import words as words_of
 from tests import novaberg as nb
 
 
@@ -49,7 +51,7 @@ from tests import novaberg as nb
 )
 def test_names_that_are_alike(one, other, reason):
     for names in (one, other), (other, one):
-        found = [why for *_pair, why in alike([spelling.words(name) for name in names])]
+        found = [why for *_pair, why in alike([words_of(name) for name in names])]
         assert next(iter(found), None) == reason
 
 

@@ -39,8 +39,8 @@ def test_an_edit_refreshes_novabergs_search_and_keeps_the_old_name(curator, anna
     edit = {"name": "Anna Berg", "type": "person", "summary": "Töpfert Schalen"}
     answer = curator.api("patch", f"entities/{anna.pk}/", edit).json()
     assert answer.items() >= {**edit, "aliases": ["Anna"]}.items()
-    found = "SELECT embedding, suchtext @@ to_tsquery('german', 'Schale & Berg') FROM entitaeten"
-    assert fetch(found) == [(None, True)]
+    found = "SELECT suchtext @@ to_tsquery('german', 'Schale & Berg') FROM entitaeten"
+    assert fetch(found) == [(True,)]
     undone(curator, answer)
     restored = curator.api("get", f"entities/{anna.pk}/").json()
     assert (restored["name"], restored["summary"], restored["aliases"]) == ("Anna", None, [])
@@ -95,7 +95,7 @@ def test_aliases_find_the_entity(curator, anna):
 def test_the_type_in_bulk(curator, anna):
     order = {"entities": [anna.pk, nb.entity("Tom").pk], "type": "person"}
     previewed = curator.api("post", "entities/types/", {**order, "dry_run": True}).json()
-    assert previewed == {"change": None, "counts": {"entity": 2}}
+    assert (previewed["change"], previewed["counts"]) == (None, {"entity": 2})
     assert names(curator, type="person") == []
     curator.api("post", "entities/types/", order)
     assert names(curator, type="person") == ["Anna", "Tom"]
@@ -157,7 +157,7 @@ def test_the_graph_is_capped_says_so_and_stays_in_its_pair(curator, anna):
     page = curator.page(f"entities/{anna.pk}/graph/").text
     assert "The newest 8 of 10 facts" in page
     assert "The 8 most frequent of 10 entities" in page
-    assert page.count("<circle") == 2 * MOST_PER_SIDE
+    assert page.count("<li>") == page.count("<path") == MOST_PER_SIDE
     assert f"entity={anna.pk}&amp;entity={friends[-1].pk}" in page
     assert "Geheim" not in page
 

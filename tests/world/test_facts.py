@@ -83,7 +83,7 @@ def test_a_fact_is_written_as_novaberg_would_and_the_memory_stays(curator, hans,
     fact, ulm = Fact.objects.get(pk=answer.json()["id"]), Entity.objects.get(name="Ulm")
     assert (fact.text, fact.object_id, fact.object_value) == ("Hans wohnt in Ulm", ulm.pk, None)
     assert (fact.origin, fact.strength, fact.single_valued) == ("mensch", 1.0, True)
-    assert (fact.anchor_id, ulm.type) == (make.node.anchor_id, "ort")
+    assert (fact.anchor_id, ulm.type) == (None, "ort")
     assert [nb.fresh(row).active for row in (old, arias, make.node)] == [False, True, True]
     undone(curator, answer.json())
     assert [nb.fresh(row).active for row in (old, fact)] == [True, False]

@@ -1,7 +1,7 @@
 import pytest
 
-from memory.entities.editing import add_alias, other_names
-from memory.entities.merging import merge_entities, preview_merge
+from memory.entities.actions import add_alias, merge_entities, preview_merge
+from memory.entities.finding import one_named
 from memory.stores.models import Alias, Entity, Fact
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Forbidden, Invalid, Missing, Unavailable
@@ -29,12 +29,12 @@ def test_a_memory_with_both_keeps_one_link_and_undo_brings_both_back(nova, anna,
     assert nb.fresh(node).entity_ids == [anna.pk, tom.pk]
     assert entry["entitaet_ids"] == str(anna.pk)
     assert not nb.fresh(other).active
-    assert other_names(nova, [anna]) == {anna.pk: ["Anna M."]}
+    assert one_named(nova, anna.pk).aliases == ["Anna M."]
     assert Alias.objects.get().merged_from_id == other.pk
     undo(nova, done.change_id)
     assert nb.fresh(node).entity_ids == [other.pk, tom.pk, anna.pk]
     assert entry["entitaet_ids"] == f"{anna.pk},{other.pk}"
-    assert other_names(nova, [anna]) == {anna.pk: []}
+    assert one_named(nova, anna.pk).aliases == []
 
 
 def test_it_reaches_every_row_of_every_character(nova, curator, anna, other):
@@ -133,7 +133,7 @@ def test_the_target_inherits_aliases_and_what_it_lacks(nova):
     merge_entities(nova, target.pk, [source.pk, source.pk])
     merged = Entity.objects.get(pk=target.pk)
     assert (merged.type, merged.summary) == ("person", "Die Schwester")
-    assert other_names(nova, [target]) == {target.pk: ["Ännchen", "Anni"]}
+    assert one_named(nova, target.pk).aliases == ["Ännchen", "Anni"]
 
 
 def test_undo_spares_a_twin_that_never_had_the_link(nova, anna, other):

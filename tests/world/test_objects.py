@@ -1,4 +1,4 @@
-from memory.world.objects.reading import VALUES_IN_A_LIST
+from memory.world.objects import VALUES_IN_A_LIST
 from tests import novaberg as nb
 
 

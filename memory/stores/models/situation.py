@@ -5,6 +5,7 @@ from django.db.models import UniqueConstraint
 
 from memory.stores.models import columns
 from memory.stores.models.columns import ACTIVE, ANCHOR_KEY
+from memory.stores.models.world import type_label
 from novaberg_admin.mirror import Mirror
 
 
@@ -45,6 +46,10 @@ class Object(Mirror):
     class Meta(Mirror.Meta):
         db_table = "sachlage_objekt"
         constraints = [UniqueConstraint("user_id", "character_id", "name_key", name="object_name")]
+
+    @property
+    def category_label(self) -> str:
+        return type_label(self.category or "")
 
 
 class ObjectTurn(Mirror):

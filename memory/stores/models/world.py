@@ -24,6 +24,26 @@ class EntityType(models.TextChoices):
     THING = "objekt", _("Thing")
     OTHER = "sonstiges", _("Other")
 
+    @classmethod
+    def of(cls, stored: str) -> str:
+        """The user is a person too."""
+        return cls.PERSON if stored == Entity.HUMAN else stored
+
+
+_TYPE_LABELS = {
+    **dict(EntityType.choices),
+    "user": _("The user"),
+    "gegenstand": _("Thing"),
+    "thema": _("Topic"),
+    "vorgang": _("Process"),
+    "ereignis": _("Event"),
+}
+
+
+def type_label(stored: str) -> str:
+    """For an entity's type or an object's class, both of which a language model may make up."""
+    return str(_TYPE_LABELS.get(stored.lower()) or stored.replace("_", " ").capitalize())
+
 
 class Entity(Mirror):
     HUMAN = "user"
@@ -61,8 +81,7 @@ class Entity(Mirror):
 
     @property
     def type_label(self) -> str:
-        labels = {**dict(EntityType.choices), self.HUMAN: _("The user")}
-        return str(labels.get(self.type, self.type))
+        return type_label(self.type)
 
 
 class Fact(Mirror):

@@ -1,0 +1,1 @@
+"""What makes a good fact, and what speaks against a stored one."""

@@ -5,8 +5,8 @@ from typing import NamedTuple
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.entities.spelling import word_set, words
-from memory.stores.models import Entity
+from memory.stores.models import Entity, EntityType
+from novaberg_admin.language.tokens import word_set, words
 
 REFERENCE, SUBSTANCE, CONSISTENCY = "reference", "substance", "consistency"
 
@@ -69,6 +69,8 @@ def _reference(subject: Entity, object: Entity | str) -> Flag | None:
         return Flag(
             REFERENCE, _("The subject “%(word)s” is a word of the interface."), subject.name
         )
+    if subject.type == EntityType.PLACE:
+        return Flag(REFERENCE, _("“%(word)s” is a place, and so never a subject."), subject.name)
     unnamed = isinstance(object, str) or _is_only(object, PRONOUNS, INTERFACE, ROLES)
     if unnamed and _is_only(subject, ROLES):
         return Flag(REFERENCE, _("No party to it has a proper name."))

@@ -1,25 +1,21 @@
-"""A pair's facts with what speaks against them, and the curator's word that one may stay."""
+"""A pair's facts with what speaks against them."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet, TextChoices
-from django.utils.timezone import localtime
+from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import gettext_noop
 
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, Fact
 from memory.stores.refs import missing
 from memory.world.facts.filters import CONSISTENCY, Flag, flags
-from memory.world.models import KeptFact
 from memory.world.tables import KEPT_FACTS
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
-from novaberg_admin.journal.actions import action
-from novaberg_admin.journal.draft import Draft
 from novaberg_admin.language.folding import match_key
+from novaberg_admin.web.paging import Page, Paging, page_of_rows
 
 BY_CURATOR = "mensch"
 
@@ -42,53 +38,28 @@ class Reviewed:
     def is_open(self) -> bool:
         return self.fact.active and bool(self.flags) and not self.kept
 
-    def as_json(self) -> dict[str, Any]:
-        fact = self.fact
-        return {
-            "id": fact.pk,
-            "ref": f"{FACTS.name}:{fact.pk}",
-            "text": fact.text,
-            "subject": fact.subject_id,
-            "relation": fact.relation,
-            "object": fact.object_id,
-            "value": fact.object_value,
-            "active": fact.active,
-            "kept": self.kept,
-            "flags": [{"filter": flag.filter, "reason": flag.reason} for flag in self.flags],
-            "written_at": localtime(fact.written_at),
-        }
+    @property
+    def ref(self) -> str:
+        return FACTS.ref(self.fact.pk)
 
 
-def fact_ids(access: Access, view: str) -> list[int]:
+def page_of_facts(access: Access, view: str, paging: Paging) -> Page[Reviewed]:
     """The newest first."""
-    facts = Fact.objects.of(access).filter(active=view != View.RETIRED).order_by("-pk")
-    if view != View.FLAGGED:
-        return list(facts.values_list("pk", flat=True))
-    return remember(
-        access.user_id,
-        ("flagged facts", access.key),
-        lambda: [review.fact.pk for review in _reviews(access, facts) if review.is_open],
-    )
+    facts = Fact.objects.of(access).filter(active=view != View.RETIRED)
+    if view == View.FLAGGED:
+        facts = facts.filter(pk__in=_flagged_ids(access))
+    page = page_of_rows(facts, paging, "-pk")
+    return page.showing(_reviews(access, page.items))
 
 
 def open_count(access: Access) -> int:
-    return len(fact_ids(access, View.FLAGGED))
-
-
-def reviewed(access: Access, ids: Collection[int]) -> list[Reviewed]:
-    return _reviews(access, Fact.objects.of(access).filter(pk__in=ids).order_by("-pk"))
+    return len(_flagged_ids(access))
 
 
 def one_fact(access: Access, fact_id: int) -> Reviewed:
-    if not (found := reviewed(access, [fact_id])):
+    if not (found := _reviews(access, Fact.objects.of(access).filter(pk=fact_id))):
         raise missing(FACTS, fact_id)
     return found[0]
-
-
-@action(gettext_noop("Kept a fact"))
-def keep_fact(draft: Draft, fact_id: int) -> None:
-    if not one_fact(draft.access, fact_id).kept:
-        draft.insert(KEPT_FACTS, [KeptFact(fact_id=fact_id)])
 
 
 def statement(subject_id: int, relation: str, object_id: int | None, value: str | None) -> object:
@@ -96,14 +67,21 @@ def statement(subject_id: int, relation: str, object_id: int | None, value: str 
     return subject_id, relation, object_id, match_key(value or "")
 
 
-def _reviews(access: Access, rows: QuerySet[Fact]) -> list[Reviewed]:
+def _flagged_ids(access: Access) -> list[int]:
+    def find() -> list[int]:
+        reviews = _reviews(access, Fact.objects.of(access).filter(active=True))
+        return [review.fact.pk for review in reviews if review.is_open]
+
+    return remember(access.user_id, ("flagged facts", access.key), find)
+
+
+def _reviews(access: Access, rows: Iterable[Fact]) -> list[Reviewed]:
     if not (facts := list(rows)):
         return []
     subjects = {fact.subject_id for fact in facts}
     parties = subjects | {fact.object_id for fact in facts if fact.object_id}
-    entities = Entity.objects.of(access).only("name", "type", "active").in_bulk(parties)
-    marks = KeptFact.objects.of(access).filter(active=True, fact_id__in=[f.pk for f in facts])
-    kept = set(marks.values_list("fact_id", flat=True))
+    entities: dict[Any, Entity] = Entity.objects.bound(access, parties, "name", "type", "active")
+    kept = {int(pk) for (pk,) in KEPT_FACTS.subjects(access)}
     peers = Fact.objects.of(access).filter(active=True, subject_id__in=subjects).order_by("-pk")
     said = peers.values_list("pk", "subject_id", "relation", "object_id", "object_value")
     oldest = {statement(*parts): pk for pk, *parts in said}

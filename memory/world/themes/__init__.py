@@ -1,0 +1,1 @@
+"""Which of a pair's themes say the same."""

@@ -3,12 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from memory.entities.spelling import typos, without_umlauts, word_set, words
+from memory.entities.spelling import typos
+from novaberg_admin.language import endings
+from novaberg_admin.language.folding import without_umlauts
+from novaberg_admin.language.tokens import word_set, words
 
-SHORTEST_BASE = 3
 TYPOS_ARE_RARER_BY = 3
 """Two words that are both in regular use are two words: Reise and Reife."""
-ENDINGS = ("e", "n", "s", "en", "er", "es", "se", "ern", "nen")
 FILLERS = word_set("der die das des dem den ein eine einer von vom und & the a of and")
 
 
@@ -61,7 +62,9 @@ def _standard_forms(frequency: Counter[str]) -> dict[str, str]:
 
 
 def _base(word: str, known: Counter[str]) -> str | None:
-    stems = [word.removesuffix(ending) for ending in ENDINGS if word.endswith(ending)]
+    stems = [stem for stem, _ending in endings.stems(word)]
     if (plain := without_umlauts(word)) != word:
         stems += [plain, *map(without_umlauts, stems)]
-    return min((s for s in stems if s in known and len(s) >= SHORTEST_BASE), key=len, default=None)
+    return min(
+        (s for s in stems if s in known and len(s) >= endings.SHORTEST_STEM), key=len, default=None
+    )

@@ -1,0 +1,1 @@
+"""Filters for templates that show facts."""

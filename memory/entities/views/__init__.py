@@ -1,0 +1,1 @@
+"""The lists of entities, an entity's page, and the dialogs that change them."""

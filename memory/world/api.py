@@ -1,5 +1,0 @@
-from django.urls import include, path
-
-urlpatterns = [
-    path(f"{part}/", include(f"memory.world.{part}.api")) for part in ("themes", "facts", "objects")
-]

@@ -1,0 +1,1 @@
+"""The pages and dialogs, by what they deal with."""
