@@ -124,7 +124,7 @@ def _attempt(run: Run) -> None:
     row.update(state=State.RUNNING, attempts=run.attempts + 1)
     upload = {run.upload_name: run.upload} if run.upload_name else {}
     try:
-        result = jobs[run.job].function(Task(run), **run.arguments, **upload)
+        result = jobs[run.job].function(Task(run), **(run.arguments or {}), **upload)
         row.update(state=State.DONE, ended_at=now(), result=result)
     except Refusal as refusal:
         stored = {name: getattr(refusal, name) for name in ("message", "field", "extra", "status")}

@@ -33,6 +33,7 @@ class Routine:
     label: StrOrPromise
     every: float
     function: Callable[[], bool | None]
+    do_not_call_in_templates = True
 
     def __call__(self) -> bool:
         """One round, here and now. Whether there is more to do."""
