@@ -86,7 +86,7 @@ def _mending(request: HttpRequest, refusal: Refusal, field: str) -> HttpResponse
         "value": request.GET[field],
         "others": [(name, value) for name, value in others if name != field],
     }
-    return render(request, "frame/mend.html", context, status=refusal.status)
+    return render(request, "mend.html", context, status=refusal.status)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

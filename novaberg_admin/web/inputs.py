@@ -1,6 +1,7 @@
 """Typed input. Pages and the API read it through the same classes."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import MISSING, dataclass, fields
 from enum import Enum
 from functools import cache
@@ -59,7 +60,7 @@ class Input:
         hints, declared = get_type_hints(cls, include_extras=True), {}
         for each in fields(cls):  # type: ignore[arg-type]
             _type, field, *other_name = get_args(hints[each.name])
-            options = {**field._kwargs}
+            options = deepcopy(field._kwargs)
             options["error_messages"] = _LEFT_EMPTY | options.get("error_messages", {})
             if isinstance(each.default, int | float | str):
                 options["default"] = each.default

@@ -33,10 +33,23 @@ def test_a_row_that_slides_into_place_is_left_alone(tab):
     expect(rows).to_have_count(4)
     tab.delay()
     page.keyboard.type("ddjdju")
-    page.wait_for_timeout(2500)
+    expect(page.locator("#toasts").get_by_role("button", name="Redo")).to_be_visible(timeout=15_000)
     tab.settle()
     assert [fresh(row).follow_up_at is None for row in due] == [True] * 3 + [False] * 3
     expect(rows.filter(has_text="Termin 4")).to_be_focused()
+
+
+def test_a_click_means_the_row_that_was_under_the_pointer_as_the_list_moved(tab):
+    due = [entry(f"Termin {n}", follow_up_at=now() - timedelta(hours=9 - n)) for n in range(3)]
+    page = tab.open("reminders/")
+    done = page.locator(".worklist .row").get_by_role("button", name="Done")
+    tab.delay()
+    done.first.click()
+    done.nth(1).hover()
+    page.evaluate("requests.idle()")
+    page.mouse.down(), page.mouse.up()
+    tab.settle()
+    assert [fresh(row).follow_up_at is None for row in due] == [True, True, False]
 
 
 def test_slow_writes_all_happen_and_typing_ahead_lands_in_its_field(tab):

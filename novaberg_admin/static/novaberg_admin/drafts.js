@@ -18,7 +18,7 @@ const drafts = (() => {
     const key = formKey(field.form);
     if (!kept.has(key)) kept.set(key, new Map());
     const { value, checked, defaultValue, form } = field;
-    if (value === defaultValue && !field.matches("[type=checkbox], [type=radio]")) kept.get(key).delete(fieldKey(field));
+    if (value === defaultValue && isField(field)) kept.get(key).delete(fieldKey(field));
     else kept.get(key).set(fieldKey(field), { value, checked, was: form.elements.was?.value });
   }
 
@@ -45,7 +45,7 @@ const drafts = (() => {
     note(target);
   }, true);
   document.addEventListener("click", ({ target }) => {
-    const form = target.closest("[data-close], [data-discard], [type=reset]")?.form;
+    const form = target.closest("[data-close], [type=reset]")?.form;
     if (form) kept.delete(formKey(form));
   }, true);
 

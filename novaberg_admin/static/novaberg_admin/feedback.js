@@ -50,7 +50,7 @@ const feedback = (() => {
   }
 
   // Failures with the same sentence share one box, whose button tries them all again in their order.
-  function failure({ status, message, field, override }, { form, picker, again }) {
+  function failure({ status, message, field, override }, { form, picker, again, key }) {
     const named = field && form?.querySelector(`[name="${CSS.escape(field)}"]:not([type=hidden], button)`);
     const place = field && (named ?? picker);
     if (place?.checkVisibility() && !override) return beside(place, message);
@@ -59,25 +59,36 @@ const feedback = (() => {
     let made = [...(dialog ?? toasts).querySelectorAll(".toast.error")].find((other) => other.message === message);
     if (!made) {
       made = box(message, again && (override ? words.anyway : mayPass && words.again))[0];
-      Object.assign(made, { message, retries: [], role: "alert", className: "toast error" });
+      Object.assign(made, { message, retries: new Map(), since: Date.now(), role: "alert", className: "toast error" });
       made.querySelector("button").addEventListener("click", () => {
         made.remove();
-        for (const retry of made.retries) retry(override);
+        for (const retry of made.retries.values()) retry(override);
       });
       const actions = dialog && [...dialog.querySelectorAll(".actions")].pop();
       actions ? actions.before(made) : (dialog ?? toasts).append(made);
     }
-    if (again) made.retries.push(again);
-    return made;
+    made.retries.set(key, again);
+  }
+
+  // Doing the same once more is the second try. A refusal that has had its time to be read goes too.
+  function withdraw(key) {
+    for (const made of document.querySelectorAll(".toast.error")) {
+      const isRead = made.querySelector("button").hidden && Date.now() - made.since > TOAST_SECONDS * 1000;
+      made.retries.delete(key);
+      if (isRead || !made.retries.size) made.remove();
+    }
   }
 
   for (const name of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
     document.addEventListener(name, ({ detail: { xhr, elt, target, requestConfig } }) => {
       const refusal = refusalOf(xhr.status, (header) => xhr.getResponseHeader(header), xhr.responseText);
       const again = () => htmx.ajax(requestConfig.verb, requestConfig.path, { source: elt, target }).catch(() => {});
-      failure(refusal, { form: elt.closest("form"), again });
+      failure(refusal, { form: elt.closest("form"), again, key: requestConfig.path });
     });
   }
+  document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig } }) => {
+    if (successful && requestConfig) withdraw(requestConfig.path);
+  });
 
   document.addEventListener("input", ({ target, isTrusted }) => isTrusted && target.form && clear(target.form));
   document.addEventListener("click", ({ target }) => {
@@ -94,5 +105,5 @@ const feedback = (() => {
     toast(dataset.change ? JSON.parse(dataset.change) : { text: dataset.text });
   }
 
-  return { toast, refusalOf, failure, clear };
+  return { toast, refusalOf, failure, withdraw, clear };
 })();

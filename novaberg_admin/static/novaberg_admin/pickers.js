@@ -85,6 +85,7 @@
   document.addEventListener("mousedown", (event) => event.target.closest(".options") && event.preventDefault());
   document.addEventListener("focusout", ({ target }) => {
     const picker = target.closest(".picker");
-    if (picker) setTimeout(() => picker.isConnected && !picker.matches(":focus-within") && listOf(target).replaceChildren());
+    const list = picker?.querySelector(".options");
+    if (picker) setTimeout(() => picker.matches(":focus-within") || list.replaceChildren());
   });
 })();

@@ -7,11 +7,11 @@
 // - After a write with a toast, `document` gets the event `written`, with `{toast, write}`.
 const requests = (() => {
   const TIMEOUT_MS = 120_000;
+  const LONGEST_CLICK_MS = 500;
   const OUR_HEADERS = { "HX-Request": "true", ...JSON.parse(document.body.getAttribute("hx-headers")) };
   const queue = [];
   const outdated = new Map();
   const refreshing = new Map();
-  const failures = new Map();
   const idlers = [];
   let lastSignature;
   let hasFailed = false;
@@ -21,6 +21,15 @@ const requests = (() => {
   const inherited = (element, name) => element.closest(`[${name}]`)?.getAttribute(name);
   const isBusy = () => queue.length + refreshing.size > 0;
   const idle = () => (isBusy() ? new Promise((resolve) => idlers.push(resolve)) : Promise.resolve(true));
+
+  // A button that is swapped between the press and the release would lose its click.
+  let clickEnded;
+  window.addEventListener("pointerdown", () => {
+    clickEnded = new Promise((resolve) => {
+      window.addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+      setTimeout(resolve, LONGEST_CLICK_MS);
+    });
+  }, true);
 
   async function ask(url, options = {}) {
     try {
@@ -39,7 +48,7 @@ const requests = (() => {
   }
 
   function enqueue(write) {
-    failures.get(write.signature)?.();
+    feedback.withdraw(write.signature);
     lastSignature = write.signature;
     write.source?.classList.add("htmx-request");
     const answered = new Promise((resolve) => queue.push({ write, resolve }));
@@ -61,14 +70,16 @@ const requests = (() => {
     const { url, values, source, headers } = write;
     const body = [...values.values()].some((value) => value instanceof File) ? values : new URLSearchParams(values);
     const answer = await ask(url, { method: "POST", body, headers: { ...OUR_HEADERS, ...headers } });
+    await clickEnded;
     hasFailed = !answer.ok;
     source?.classList.remove("htmx-request");
     if (source) htmx.trigger(source, "htmx:afterRequest", { successful: answer.ok });
-    answer.ok ? await show(write, answer) : fail(write, answer);
+    if (answer.ok) show(write, answer);
+    else fail(write, answer);
     return answer;
   }
 
-  async function show(write, answer) {
+  function show(write, answer) {
     const { announce: toast, ...events } = JSON.parse(answer.header("HX-Trigger") ?? "{}");
     const next = answer.header("HX-Redirect");
     answer.toast = toast;
@@ -92,20 +103,13 @@ const requests = (() => {
   function fail(write, refusal) {
     if (lastSignature === write.signature) lastSignature = undefined;
     if (write.quiet) return;
-    let isDue = true;
     const again = (override) => {
       if (override) write.values.set(override, "true");
-      if (isDue) enqueue(write);
+      enqueue(write);
     };
     const form = current(write.form);
     if (form) htmx.trigger(form, "refused", { write, ...refusal });
-    const shown = feedback.failure(refusal, { form, picker: current(write.picker), again });
-    // Doing the same by hand is that second try.
-    failures.set(write.signature, () => {
-      isDue = false;
-      if (shown) shown.retries = shown.retries.filter((retry) => retry !== again);
-      if (!shown?.retries.length) shown?.remove();
-    });
+    feedback.failure(refusal, { form, picker: current(write.picker), again, key: write.signature });
   }
 
   function refresh(part, url, select) {
@@ -122,10 +126,11 @@ const requests = (() => {
   async function fetchPart(key, wish) {
     refreshing.set(key, wish);
     const answer = await ask(wish.url);
+    await clickEnded;
     if (refreshing.get(key) !== wish) return;
     refreshing.delete(key);
     const part = current(wish.part);
-    if (!answer.ok) feedback.failure(answer, { again: () => refresh(wish.part, wish.url, wish.select) });
+    if (!answer.ok) feedback.failure(answer, { again: () => refresh(wish.part, wish.url, wish.select), key });
     else if (part) swap(part, answer.body, "outerHTML", wish.select);
     showBusy();
   }

@@ -48,4 +48,28 @@
     place = null;
     if (document.activeElement === document.body) row?.focus({ preventScroll: true });
   });
+
+  // Nobody reacts at once to a list that has moved. Until then, a click means the row that was under the pointer.
+  const REACTION_MS = 400;
+  const JITTER_PX = 8;
+  const controls = (row) => [...row.querySelectorAll("button, input")];
+  let pointer;
+  let aim;
+
+  document.addEventListener("pointermove", (event) => (pointer = event));
+  document.addEventListener("swapping", ({ target }) => {
+    const control = pointer && document.elementFromPoint(pointer.x, pointer.y)?.closest(".row :is(button, input)");
+    const row = control?.closest(".row");
+    if (!row || row === target || !target.contains(row) || workedOn.has(row)) return;
+    aim = { name: nameOf(row), index: controls(row).indexOf(control), at: performance.now(), pointer };
+  });
+  document.addEventListener("click", (event) => {
+    if (!aim || !event.detail || event.timeStamp - aim.at > REACTION_MS) return;
+    if (Math.hypot(event.x - aim.pointer.x, event.y - aim.pointer.y) > JITTER_PX) return;
+    const row = rows().find((other) => nameOf(other) === aim.name);
+    if (row?.contains(event.target)) return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+    if (row) controls(row)[aim.index]?.click();
+  }, true);
 })();
