@@ -1,115 +1,97 @@
-"""Counts that are costly to make. Each process keeps its own, and asks PostgreSQL if they hold.
+"""Counts that are costly to make. Each process keeps its own.
 
-A value follows our own changes at once. It follows Novaberg's at once if it was cheap to make,
-within two seconds if it took under half of one, and otherwise in under a minute.
+A count is fresh, or it is the last one and marked as being renewed. Nothing is counted again while
+the tables that it reads haven't changed.
+
+A `key` must hold all else that the count depends on: `access.key`, and the day or the hour if the
+clock matters. `reads` names its tables, by default `versions.everything()`.
 """
 
-import threading
-import time
+import logging
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from collections.abc import Callable, Hashable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from threading import Lock
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.db import connection
+from django.db.models import Model
 
-from novaberg_admin.database import fetch
-from novaberg_admin.journal.models import Change
+from novaberg_admin import probe, versions
 
-CHEAP_SECONDS = 0.03
-COSTLY_SECONDS = 0.5
-SHORT_PAUSE = 2.0
-OVERDUE = 3.0
-PAUSE_PER_COST = 50
-LONGEST_PAUSE = 45.0
 MOST_VALUES = 96
-Value = TypeVar("Value")
+SMALL_STORE = 20_000
+"""Up to this many rows, counting anew is quicker than asking twice."""
 
-_STATE = f"""
-    SELECT pg_current_snapshot()::text, (SELECT max(id) FROM {Change._meta.db_table}
-    WHERE user_id = %s)
-"""
+Value = TypeVar("Value")
+Tables = Sequence[type[Model]]
+log = logging.getLogger(__name__)
+
+
+class Counted(NamedTuple, Generic[Value]):
+    value: Value
+    renewing: bool = False
 
 
 @dataclass
 class _Kept:
     value: Any
-    snapshot: str
-    last_change: int | None
-    made_at: float
-    cost: float
+    state: tuple[probe.Schema, list[versions.Version]]
     renewing: bool = False
 
-    def holds(self, snapshot: str) -> bool:
-        pause = 0 if self.cost < CHEAP_SECONDS else self.cost * PAUSE_PER_COST
-        pause = pause if self.cost >= COSTLY_SECONDS else min(pause, SHORT_PAUSE)
-        age = time.monotonic() - self.made_at
-        return age < LONGEST_PAUSE and (snapshot == self.snapshot or age < pause)
 
-    def serves_meanwhile(self, snapshot: str) -> bool:
-        """Nothing renews a value while nobody asks, so after a quiet spell it may be hours old."""
-        is_recent = snapshot == self.snapshot or time.monotonic() - self.made_at < OVERDUE
-        return self.cost >= (CHEAP_SECONDS if is_recent else COSTLY_SECONDS)
+_kept: OrderedDict[Hashable, _Kept] = OrderedDict()
+_guard = Lock()
+_aside = ThreadPoolExecutor(max_workers=2, thread_name_prefix="count")
 
 
-_values: OrderedDict[Hashable, _Kept] = OrderedDict()
-_guard = threading.Lock()
+def remember(user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = ()) -> Value:
+    """The result of `make`, fresh."""
+    return latest(user_id, key, make, reads, wait_up_to=float("inf")).value
 
 
-def remember(
+def latest(
     user_id: str,
     key: Hashable,
     make: Callable[[], Value],
-    lazy: bool = False,
-    follow: Callable[[Value], Value | None] | None = None,
-) -> Value:
-    """The result of `make`. `key` must hold all that it depends on, `access.key` included.
-
-    With `lazy`, a costly value that is out of date is still returned, while a thread renews it.
-    `follow` may bring a costly value up to our last change, where that is quicker than `make`.
-    """
-    slot = (user_id, key)
-    snapshot, last_change = fetch(_STATE, [user_id])[0]
-
-    def renew() -> _Kept:
-        started = time.monotonic()
-        return keep(_Kept(make(), snapshot, last_change, started, time.monotonic() - started))
-
-    def keep(fresh: _Kept) -> _Kept:
-        with _guard:
-            _values[slot] = fresh
-            while len(_values) > MOST_VALUES:
-                _values.popitem(last=False)
-        return fresh
-
+    reads: Tables = (),
+    wait_up_to: float | None = None,
+) -> Counted[Value]:
+    """Beyond `wait_up_to` rows in its tables, the last result serves while a thread renews it."""
+    slot, moment = (user_id, key), versions.moment()
+    current = moment.versions(reads or versions.everything())
+    state = probe.schema(), current
+    is_large = sum(version.rows for version in current) > (wait_up_to or SMALL_STORE)
     with _guard:
-        if kept := _values.get(slot):
-            _values.move_to_end(slot)
-    if kept and lazy and kept.serves_meanwhile(snapshot):
-        if not kept.holds(snapshot):
-            _renew_aside(kept, renew)
-    elif not kept or not kept.holds(snapshot):
-        kept = renew()
-    elif kept.last_change != last_change:
-        followed = follow and follow(kept.value)
-        kept = keep(replace(kept, value=followed, last_change=last_change)) if followed else renew()
-    value: Value = kept.value
-    return value
+        if kept := _kept.get(slot):
+            _kept.move_to_end(slot)
+            if kept.state == state:
+                return Counted(kept.value)
+            if is_large:
+                if not kept.renewing:
+                    kept.renewing = True
+                    _aside.submit(_renew, kept, lambda: remember(user_id, key, make, reads))
+                return Counted(kept.value, renewing=True)
+    value = make()
+    if not moment.is_writing:
+        with _guard:
+            _kept[slot] = _Kept(value, state)
+            if len(_kept) > MOST_VALUES:
+                _kept.popitem(last=False)
+    return Counted(value)
 
 
 def forget_all() -> None:
     with _guard:
-        _values.clear()
+        _kept.clear()
 
 
-def _renew_aside(kept: _Kept, renew: Callable[[], _Kept]) -> None:
-    def work() -> None:
-        try:
-            renew()
-        finally:
-            kept.renewing = False
-            connection.close()
-
-    if not kept.renewing:
-        kept.renewing = True
-        threading.Thread(target=work, daemon=True).start()
+def _renew(kept: _Kept, count: Callable[[], object]) -> None:
+    try:
+        count()
+    except Exception:
+        log.exception("Renewing a count failed")
+    finally:
+        kept.renewing = False
+        connection.close()

@@ -1,23 +1,22 @@
 """How a bundle's memories are spread over stores, magnets and days."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, fields
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, replace
 from datetime import date
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, partial
 
 import orjson
 from django.conf import settings
 
-from memory.query.filters import Filters
-from memory.query.recount import Mark, Overlay, touched_since
-from memory.query.selection import Selection
+from memory.query.filters import BY_DATE, Filters
+from memory.query.selection import Selection, emotion_key
 from memory.stores.models import Entity
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import remember
+from novaberg_admin import versions
+from novaberg_admin.cache import Counted, Tables, latest, remember
 from novaberg_admin.database import fetch
-from novaberg_admin.journal.actions import at_one_moment
 from timeline import anchors
 
 LONGEST_SPAN_MONTHS = 1200
@@ -29,8 +28,11 @@ _COUNTS = """
     WITH m AS MATERIALIZED ({rows})
     SELECT 'stores', store, count(*) FROM m GROUP BY 2
     UNION ALL SELECT 'observers', observer, count(*) FROM m WHERE observer <> '' GROUP BY 2
-    UNION ALL SELECT 'emotions', lower(emotion), count(*) FROM m WHERE emotion <> '' GROUP BY 2
-    UNION ALL SELECT 'days', day::text, count(*) FROM m GROUP BY day
+    UNION ALL SELECT 'emotions', min(lower(emotion)), sum(n)::int FROM (
+        SELECT emotion, count(*) n FROM m WHERE btrim(emotion) <> '' GROUP BY 1
+    ) u GROUP BY {emotion_key}
+    UNION ALL SELECT 'days', day::text, count(*) FROM m
+        WHERE day BETWEEN '0002-01-01' AND '9998-12-31' GROUP BY day
     UNION ALL SELECT 'anchors', anchor_id::text, count(*)
         FROM m WHERE anchor_id IS NOT NULL GROUP BY anchor_id
     UNION ALL SELECT 'entities', e::text, count(*) FROM (
@@ -67,32 +69,20 @@ class Facets:
     def anchor_months(self) -> dict[date, int]:
         return _by_month(self.anchor_periods)
 
-    def exchanging(self, old: "Facets", new: "Facets") -> "Facets":
-        """With the counts of some memories taken out, and those of their new state put in."""
-        counters = [[getattr(of, f.name) for of in (self, old, new)] for f in fields(self)]
-        return Facets(*(own if out == into else own + into - out for own, out, into in counters))
-
-
-class _Counted(NamedTuple):
-    facets: Facets
-    mark: Mark
-    spellings: set[tuple[str, ...]]
-
 
 def facets(access: Access, filters: Filters) -> Facets:
-    def count() -> _Counted:
-        return _Counted(_count(access, filters), Mark.now(access), _rival_spellings(access))
+    return remember(access.user_id, *_counting(access, filters))
 
-    def follow(kept: _Counted) -> _Counted | None:
-        touched = touched_since(access, kept.mark)
-        # Themes are counted under their commonest spelling, which may have become another.
-        if not touched or _rival_spellings(access) != kept.spellings:
-            return None
-        then, now = (_count(access, filters, overlay) for overlay in touched)
-        return _Counted(kept.facets.exchanging(then, now), Mark.now(access), kept.spellings)
 
-    key = ("facets", access.key, filters)
-    return remember(access.user_id, key, at_one_moment(count), follow=at_one_moment(follow)).facets
+def latest_facets(access: Access, filters: Filters) -> Counted[Facets]:
+    """For a page that can say that they are being renewed."""
+    return latest(access.user_id, *_counting(access, filters))
+
+
+def _counting(access: Access, filters: Filters) -> tuple[Hashable, Callable[[], Facets], Tables]:
+    key = ("facets", access.key, replace(filters, order=BY_DATE))
+    reads = versions.everything() if filters.origin else versions.memories()
+    return key, partial(_count, access, filters), reads
 
 
 def _by_month(periods: Periods) -> dict[date, int]:
@@ -108,34 +98,27 @@ def _by_month(periods: Periods) -> dict[date, int]:
 def top_entities(access: Access, counts: Counter[int], limit: int) -> list[tuple[Entity, int]]:
     """Without the ids that lead nowhere."""
     ranked = counts.most_common(2 * limit + 50)
-    active = Entity.objects.of(access).filter(active=True).only("name", "type", "active")
-    entities = active.in_bulk([pk for pk, _number in ranked])
-    return [(entities[pk], number) for pk, number in ranked if pk in entities][:limit]
+    known = Entity.objects.bound(access, [pk for pk, _number in ranked], "name", "type", "active")
+    found = [(known[pk], number) for pk, number in ranked if pk in known and known[pk].active]
+    return found[:limit]
 
 
-def _rival_spellings(access: Access) -> set[tuple[str, ...]]:
-    return {theme.spellings for theme in vocabulary(access).values() if len(theme.spellings) > 1}
-
-
-def _count(access: Access, filters: Filters, overlay: Overlay | None = None) -> Facets:
-    selection = Selection(access, filters, overlay=overlay)
+def _count(access: Access, filters: Filters) -> Facets:
+    selection = Selection(access, filters)
     rows = selection.rows(
-        lambda carrier: (
-            "store, observer, emotion, entity_ids, themes, anchor_id,"
-            " (written_at AT TIME ZONE %(zone)s)::date AS day"
-        )
+        "store, observer, emotion, entity_ids, themes, anchor_id,"
+        " (written_at AT TIME ZONE %(zone)s)::date AS day"
     )
     respelled = [
-        {"t": spellings[rank], "name": spellings[0], "commoner": spellings[:rank]}
-        for spellings in _rival_spellings(access)
-        for rank in range(1, len(spellings))
+        {"t": theme.spellings[rank], "name": theme.name, "commoner": theme.spellings[:rank]}
+        for theme in vocabulary(access).values()
+        for rank in range(1, len(theme.spellings))
     ]
     params = {"zone": settings.TIME_ZONE, "respelled": orjson.dumps(respelled).decode()}
     found: dict[str, Counter[str]] = defaultdict(Counter)
     if rows:
-        for facet, value, number in sorted(
-            fetch(_COUNTS.format(rows=rows), selection.params | params)
-        ):
+        sql = _COUNTS.format(rows=rows, emotion_key=emotion_key("emotion"))
+        for facet, value, number in sorted(fetch(sql, selection.params | params)):
             found[facet][value] = number
     pointed = {int(anchor_id): number for anchor_id, number in found["anchors"].items()}
     periods: Periods = Counter()

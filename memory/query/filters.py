@@ -1,97 +1,88 @@
 """A bundle is a set of filters. Pages and the API read them from the same query."""
 
-from dataclasses import dataclass, fields
+from dataclasses import fields
 from datetime import date
-from typing import Any, Self
+from typing import Annotated, Any, Self
 
 from django.http import QueryDict
 from django.utils.translation import gettext as _
-from rest_framework import serializers
+from rest_framework.serializers import CharField, ListField
 
 from memory.query.search import LONGEST_QUERY
+from memory.stores import declared  # noqa: F401 (it registers the stores)
 from novaberg_admin.carriers import Axis, Carrier
+from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.tables import tables
-from novaberg_admin.web.inputs import Choice, Day, Id, OldInput, OldPaging, valid, without_blanks
+from novaberg_admin.web.inputs import Choice, Day, Id, Input, OldPaging, without_blanks
+from timeline import carrier  # noqa: F401 (and this the timeline)
 
 MOST_VALUES = 20
 ACTIVE, RETIRED = "active", "retired"
+USER, IMPULSE = "user", "impulse"
+BY_DATE, BY_WEIGHT = "newest", "weight"
+
+_STORES = [name for name, table in tables.items() if isinstance(table, Carrier)]
+_ALL = "All must be bound."
+_OVERLAP = "A local day, inclusive. The anchor's period must overlap the range."
+_ORIGIN = "Whether the turn that made it began with the user's words, or the character's impulse."
+_ORDER = "By weight, the heaviest long-term memory comes first, and other stores follow."
 
 
-def _many(child: "serializers.Field[Any, Any, Any, Any]", help_text: str) -> serializers.ListField:
-    return serializers.ListField(
-        child=child, required=False, max_length=MOST_VALUES, help_text=help_text
-    )
+class _Several(ListField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"max_length": MOST_VALUES})
+
+    def to_internal_value(self, data: Any) -> Any:
+        return tuple(dict.fromkeys(super().to_internal_value(data)))
 
 
-class FilterInput(OldInput):
-    def get_fields(self) -> dict[str, Any]:
-        stores = [name for name, table in tables.items() if isinstance(table, Carrier)]
-        anchor = "A local day, inclusive. The anchor's period must overlap the range."
-        return super().get_fields() | {
-            "entity": _many(Id(), "All must be bound."),
-            "theme": _many(serializers.CharField(max_length=2000), "All must be bound."),
-            "timeline": Id(required=False),
-            "from": Day(required=False, source="first", help_text=anchor),
-            "to": Day(required=False, source="last", help_text=anchor),
-            "written_from": Day(required=False),
-            "written_to": Day(required=False),
-            "store": _many(Choice(stores), "Any of these."),
-            "q": serializers.CharField(required=False, max_length=LONGEST_QUERY),
-            "observer": Choice(["user", "assistant"], required=False),
-            "emotion": serializers.CharField(required=False, max_length=100),
-            "missing": _many(Choice(list(map(str, Axis))), "Has no magnet on these axes."),
-            "state": Choice([ACTIVE, RETIRED], required=False),
-        }
+class Filters(Input):
+    entity: Annotated[tuple[int, ...], _Several(child=Id(), help_text=_ALL)] = ()
+    theme: Annotated[
+        tuple[str, ...], _Several(child=CharField(max_length=2000), help_text=_ALL)
+    ] = ()
+    timeline: Annotated[int | None, Id()] = None
+    first: Annotated[date | None, Day(help_text=_OVERLAP), "from"] = None
+    last: Annotated[date | None, Day(help_text=_OVERLAP), "to"] = None
+    written_from: Annotated[date | None, Day()] = None
+    written_to: Annotated[date | None, Day()] = None
+    store: Annotated[
+        tuple[str, ...], _Several(child=Choice(_STORES), help_text="Any of these.")
+    ] = ()
+    q: Annotated[str, CharField(max_length=LONGEST_QUERY)] = ""
+    observer: Annotated[str | None, Choice(["user", "assistant"])] = None
+    origin: Annotated[str | None, Choice([USER, IMPULSE], help_text=_ORIGIN)] = None
+    emotion: Annotated[str, CharField(max_length=100)] = ""
+    missing: Annotated[
+        tuple[str, ...],
+        _Several(child=Choice(list(map(str, Axis))), help_text="Has no magnet on these axes."),
+    ] = ()
+    state: Annotated[str, Choice([ACTIVE, RETIRED])] = ACTIVE
+    order: Annotated[str, Choice([BY_DATE, BY_WEIGHT], help_text=_ORDER)] = BY_DATE
 
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        for first, last, name in ("first", "last", "to"), ("written_from", *["written_to"] * 2):
-            if attrs.get(first, date.min) > attrs.get(last, date.max):
-                raise serializers.ValidationError({name: _("The end lies before the start.")})
-        return attrs
-
-
-class ListInput(FilterInput, OldPaging):
-    pass
-
-
-@dataclass(frozen=True)
-class Filters:
-    entity: tuple[int, ...] = ()
-    theme: tuple[str, ...] = ()
-    timeline: int | None = None
-    first: date | None = None
-    last: date | None = None
-    written_from: date | None = None
-    written_to: date | None = None
-    store: tuple[str, ...] = ()
-    q: str = ""
-    observer: str = ""
-    emotion: str = ""
-    missing: tuple[str, ...] = ()
-    state: str = ACTIVE
+    def __post_init__(self) -> None:
+        ranges = {"to": (self.first, self.last), "written_to": (self.written_from, self.written_to)}
+        for name, (first, last) in ranges.items():
+            if first and last and first > last:
+                raise Invalid(_("The end lies before the start."), field=name)
 
     @classmethod
-    def of(cls, validated: dict[str, Any]) -> Self:
-        given = {f.name: validated[f.name] for f in fields(cls) if f.name in validated}
-        lists = [name for name, value in given.items() if isinstance(value, list)]
-        given.update((name, tuple(dict.fromkeys(given[name]))) for name in lists)
-        return cls(**given)
-
-    @classmethod
-    def read(cls, query: QueryDict) -> Self:
-        return cls.of(valid(FilterInput, without_blanks(query)))
+    def read(cls, data: QueryDict) -> Self:
+        return super().read(without_blanks(data))
 
     def query(self) -> dict[str, Any]:
         """The reverse of `read`, for `access.url(..., query=)`."""
         names = {"first": "from", "last": "to"}
         return {
-            names.get(f.name, f.name): value
-            for f in fields(self)
-            if (value := getattr(self, f.name)) != f.default
+            names.get(each.name, each.name): value
+            for each in fields(Filters)  # type: ignore[arg-type]
+            if (value := getattr(self, each.name)) != each.default
         }
 
+    @classmethod
+    def of(cls, validated: dict[str, Any]) -> Self:
+        return cls(**{f.name: validated[f.name] for f in fields(cls) if f.name in validated})
 
-def read_list(query: QueryDict) -> tuple[Filters, str | None, int]:
-    """The filters, cursor and limit of a list."""
-    validated = valid(ListInput, without_blanks(query))
-    return Filters.of(validated), validated.get("cursor"), validated["limit"]
+
+class ListInput(Filters.schema(), OldPaging):
+    pass

@@ -34,6 +34,8 @@ class Memory:
     emotion: str | None
     arousal: float | None
     expires_at: datetime | None
+    weight: float | None
+    """Of a long-term memory, as it has faded to by now."""
 
     entities: list[Entity] = field(init=False, default_factory=list)
     """Set by `with_magnets`: those of `entity_ids` that exist, retired ones included."""
@@ -74,6 +76,7 @@ class Memory:
             "observer": self.observer or None,
             "emotion": self.emotion or None,
             "arousal": self.arousal,
+            "weight": self.weight,
             "expires_at": self.expires_at and self.expires_at.astimezone(zone),
         }
 
@@ -84,7 +87,7 @@ COLUMNS = ", ".join(column.name for column in fields(Memory) if column.init)
 def with_magnets(access: Access, memories: Sequence[Memory]) -> Sequence[Memory]:
     """Look up the entities and anchors of all the memories at once."""
     ids = {entity_id for memory in memories for entity_id in memory.entity_ids}
-    entities = Entity.objects.by_id(access, ids, "name", "type", "active")
+    entities = Entity.objects.bound(access, ids, "name", "type", "active")
     entries = anchors.resolve(access, {memory.anchor_id for memory in memories})
     for memory in memories:
         memory.entities = [entities[pk] for pk in memory.entity_ids if pk in entities]

@@ -2,21 +2,21 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple, Self
+from datetime import timedelta
+from typing import Any, NamedTuple
 
-from django.utils.translation import gettext as _
+from django.db import DataError
 
 from memory.query import search
-from memory.query.filters import ACTIVE, Filters
+from memory.query.filters import ACTIVE, BY_DATE, BY_WEIGHT, Filters
 from memory.query.memories import COLUMNS, Memory, with_magnets
-from memory.query.recount import Overlay
+from memory.query.origin import stems_from
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, union
 from novaberg_admin.database import fetch
-from novaberg_admin.errors import Invalid
-from novaberg_admin.language.folding import fold
+from novaberg_admin.web import paging as pagination
+from novaberg_admin.web.paging import Cursor, Paging, cut, foreign_cursor
 from timeline.anchors import overlapping
 from timeline.models import Entry
 from timeline.moves import moves, pointers
@@ -31,35 +31,17 @@ LACKS: dict[str, str] = {
     Axis.TIME: "anchor_id IS NULL",
     Axis.THEME: "(themes = '{}' OR themes IS NULL)",
 }
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MICROSECOND = timedelta(microseconds=1)
 
 
 class Order(NamedTuple):
     column: str
+    """SQL that is never NULL."""
     descending: bool
 
 
 NEWEST = Order("written_at", descending=True)
-
-
-class Cursor(NamedTuple):
-    """The last row seen."""
-
-    at: datetime
-    store: str
-    id: int
-
-    @classmethod
-    def parse(cls, text: str) -> Self:
-        try:
-            micros, store, number = text.split("_")
-            return cls(_EPOCH + int(micros) * _MICROSECOND, store, int(number))
-        except (ValueError, OverflowError):
-            raise Invalid(_("This cursor isn't one of ours."), field="cursor") from None
-
-    def __str__(self) -> str:
-        return f"{(self.at - _EPOCH) // _MICROSECOND}_{self.store}_{self.id}"
+HEAVIEST = Order("coalesce(nullif(weight, 'NaN'), -1)", descending=True)
+ORDERS = {BY_DATE: NEWEST, BY_WEIGHT: HEAVIEST}
 
 
 @dataclass(frozen=True)
@@ -77,12 +59,13 @@ class Selection:
         filters: Filters,
         also: Condition = lambda carrier: "true",
         params: Mapping[str, Any] | None = None,
-        overlay: Overlay | None = None,
     ) -> None:
-        self.access, self.filters, self.also, self.overlay = access, filters, also, overlay
-        self.params = {**(params or {}), **(overlay.params if overlay else {})}
+        self.access, self.filters, self.also = access, filters, also
+        self.params = dict(params or {})
         self.patterns = search.patterns(filters.q)
-        self._axes = {*filters.missing, *[Axis.THEME] * bool(filters.theme)}
+        self._axes = set(filters.missing)
+        if filters.theme:
+            self._axes.add(Axis.THEME)
         self._conditions = list(self._common_conditions())
         if (anchors := self._anchors()) is not None:
             self._axes.add(Axis.TIME)
@@ -93,34 +76,47 @@ class Selection:
         select = columns if callable(columns) else lambda carrier: columns
         return self._union(lambda carrier, rows: f"SELECT {select(carrier)} {rows}")
 
-    def page(self, cursor: str | None, limit: int, order: Order = NEWEST) -> Page:
-        after = Cursor.parse(cursor) if cursor else None
-        direction = "DESC" if order.descending else "ASC"
+    def paged(self, paging: Paging, order: Order | None = None) -> pagination.Page[Memory]:
+        """In the filters' own order, unless another is given."""
+        column, descending = order or ORDERS[self.filters.order]
+        start = paging.start
+        if start and start.backwards:
+            descending = not descending
+        direction, limit = "DESC" if descending else "ASC", paging.limit + 1
 
         def first_rows(carrier: Carrier, rows: str) -> str:
-            beyond = f"AND {_beyond(after, carrier, order)}" if after else ""
-            ordering = f"{order.column} {direction}, id {direction}"
-            return f"SELECT {COLUMNS} {rows} {beyond} ORDER BY {ordering} LIMIT {limit + 1}"
+            beyond = _beyond(start, carrier, Order(column, descending)) if start else "true"
+            return f"""SELECT {COLUMNS}, {column} AS place {rows} AND {beyond}
+                ORDER BY place {direction}, id {direction} LIMIT {limit}"""
 
         if not (branches := self._union(first_rows)):
-            return Page([], None)
-        ordering = ", ".join(f"{name} {direction}" for name in (order.column, "store", "id"))
-        sql = f"SELECT * FROM ({branches}) stores ORDER BY {ordering} LIMIT {limit + 1}"
-        found = fetch(sql, {**self.params, "after": after and after.at})
-        memories = [Memory(*row) for row in found[:limit]]
-        with_magnets(self.access, memories)
-        if len(found) <= limit:
-            return Page(memories, None)
-        last = memories[-1]
-        return Page(memories, str(Cursor(getattr(last, order.column), last.store, last.id)))
+            return pagination.Page([])
+        # As text, a place comes back exactly, even one that Python has no date for.
+        sql = f"""SELECT {COLUMNS}, place::text AS mark FROM ({branches}) stores
+            ORDER BY place {direction}, store {direction}, id {direction} LIMIT {limit}"""
+        try:
+            found = fetch(sql, {**self.params, "after": start and start.key[0]})
+        except DataError:
+            if start:
+                raise foreign_cursor() from None
+            raise
+        page = cut(found, paging, lambda row: (row[-1], row[0], row[1]))
+        return page.showing(with_magnets(self.access, [Memory(*row[:-1]) for row in page.items]))
+
+    def first(self, limit: int, order: Order | None = None) -> list[Memory]:
+        return self.paged(Paging(limit=limit), order).items
+
+    def page(self, cursor: str | None, limit: int, order: Order = NEWEST) -> Page:
+        page = self.paged(Paging(cursor=cursor, limit=limit), order)
+        return Page(page.items, page.next)
 
     def pages(self, size: int = 500) -> Iterator[list[Memory]]:
         """All matches, by short statements that hold no lock between them."""
-        page = self.page(None, size)
-        yield page.memories
-        while page.cursor:
-            page = self.page(page.cursor, size)
-            yield page.memories
+        page = self.paged(Paging(limit=size))
+        yield page.items
+        while page.next:
+            page = self.paged(Paging(limit=size, cursor=page.next))
+            yield page.items
 
     def count(self) -> int:
         rows = self.rows("count(*) n")
@@ -134,8 +130,7 @@ class Selection:
     def _union(self, select: Callable[[Carrier, str], str]) -> str | None:
         def branch(carrier: Carrier, view: str) -> str | None:
             where = self._where(carrier)
-            rows = self.overlay.view(carrier, view) if self.overlay else view
-            return select(carrier, f"FROM {rows} WHERE {where}") if rows and where else None
+            return select(carrier, f"FROM {view} WHERE {where}") if where else None
 
         return union(self.access, branch)
 
@@ -145,6 +140,10 @@ class Selection:
         if not all(map(carrier.carries, self._axes)) or not (also := self.also(carrier)):
             return None
         conditions = [*self._conditions, f"({also})"]
+        if self.filters.origin:
+            if not (stems := stems_from(self.access, self.filters.origin, carrier)):
+                return None
+            conditions.append(stems)
         if "anchors" in self.params:
             conditions.append("anchor_id = ANY(%(anchors)s::int[])")
         return " AND ".join(conditions)
@@ -166,8 +165,7 @@ class Selection:
         if filters.observer:
             yield f"observer = {self._param(filters.observer)}"
         if filters.emotion:
-            typed, folded = self._param(filters.emotion), self._param(fold(filters.emotion))
-            yield f"lower(emotion) IN (lower({typed}), {folded})"
+            yield f"{emotion_key('emotion')} = {emotion_key(self._param(filters.emotion))}"
         for pattern in self.patterns:
             core, whole = self._param(search.core(pattern)), self._param(pattern)
             yield f"(text ~* {core} OR title ~* {core})"
@@ -195,11 +193,21 @@ class Selection:
         return f"%({name})s"
 
 
-def _beyond(after: Cursor, carrier: Carrier, order: Order) -> str:
-    """The rows after the cursor. Of equal times, the order goes by store and then by id."""
-    past = "<" if order.descending else ">"
-    if carrier.name == after.store:
-        later = f"({order.column} {past} %(after)s OR id {past} {after.id})"
-        return f"{order.column} {past}= %(after)s AND {later}"
-    ties_are_left = (carrier.name < after.store) == order.descending
-    return f"{order.column} {past}{'=' * ties_are_left} %(after)s"
+def emotion_key(sql: str) -> str:
+    """The same for "Ärger" and "aerger"."""
+    key = f"lower(btrim({sql}))"
+    for umlaut, spelled in ("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ß", "ss"):
+        key = f"replace({key}, '{umlaut}', '{spelled}')"
+    return key
+
+
+def _beyond(start: Cursor, carrier: Carrier, order: Order) -> str:
+    """The rows after the cursor. Of equal places, the order goes by store and then by id."""
+    match start.key:
+        case [str(), str(store), int(last_id)]:
+            past = "<" if order.descending else ">"
+            later, tied = (f"{order.column} {sign} %(after)s" for sign in (past, f"{past}="))
+            if carrier.name == store:
+                return f"{tied} AND ({later} OR id {past} {last_id})"
+            return tied if (carrier.name < store) == order.descending else later
+    raise foreign_cursor()

@@ -1,0 +1,7 @@
+"""What this app adds to those below it."""
+
+from memory.stores.models import Edge, LogRow, ObjectTurn, ShortTermEntry, TurnLink
+from novaberg_admin import versions
+
+versions.logs.update([Edge, LogRow, ObjectTurn, TurnLink])
+versions.expiring.add(ShortTermEntry)

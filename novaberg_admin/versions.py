@@ -1,0 +1,96 @@
+"""Whether tables have changed, without a trigger on them and whoever wrote.
+
+PostgreSQL stamps each row with the transaction that last wrote it, as `xmin`. A table's version is
+a sum over those stamps. It is read again only after some transaction has ended, or a row expired.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import Model
+
+from novaberg_admin.carriers import carriers
+from novaberg_admin.database import fetch
+from novaberg_admin.journal.tables import tables
+from novaberg_admin.mirror import mirrors
+from novaberg_admin.scope import Scoped
+
+TAIL = 500
+
+logs: set[type[Model]] = set()
+"""Tables too large to read, which grow at one end and shrink at the other. Only those are read."""
+expiring: set[type[Model]] = set()
+"""Tables whose rows end at `expires_at`, with no write."""
+
+
+class Version(NamedTuple):
+    rows: int
+    stamps: int
+    holds_until: datetime | None
+
+
+class Moment(NamedTuple):
+    snapshot: str
+    """The same for as long as no transaction that wrote anything has ended."""
+    now: datetime
+    is_writing: bool
+    """What is read now may be rolled back, so nothing of it may be kept."""
+
+    @property
+    def horizon(self) -> int:
+        """All transactions before this one have ended."""
+        return int(self.snapshot.partition(":")[0])
+
+    def versions(self, models: Sequence[type[Model]]) -> list[Version]:
+        seen = _seen_at(self.snapshot)
+        known = {model: version for model, version in seen.copy().items() if self._holds(version)}
+        if unknown := [model for model in models if model not in known]:
+            selects = (f"SELECT {n}, {_version(model)}" for n, model in enumerate(unknown))
+            known |= {unknown[n]: Version(*row) for n, *row in fetch(" UNION ALL ".join(selects))}
+            if not self.is_writing:
+                seen.update(known)
+        return [known[model] for model in models]
+
+    def _holds(self, version: Version) -> bool:
+        return version.holds_until is None or self.now < version.holds_until
+
+
+def moment() -> Moment:
+    sql = "SELECT pg_current_snapshot()::text, now(), pg_current_xact_id_if_assigned() IS NOT NULL"
+    return Moment(*fetch(sql)[0])
+
+
+def written_since(horizon: int) -> str:
+    """SQL that holds for each row that was added or changed since a `Moment.horizon`."""
+    return f"age(xmin) <= (SELECT age('{horizon % 2**32}'::xid))"
+
+
+def memories() -> list[type[Model]]:
+    """The tables that a `Selection` reads."""
+    stores: list[Any] = [carrier.model for carrier in carriers()]
+    owners = [model._meta.get_field(model.owner).related_model for model in stores if model.owner]
+    return list(dict.fromkeys(stores + owners))
+
+
+def everything() -> list[type[Model]]:
+    """Novaberg's tables, and those of ours that the journal covers."""
+    models: list[type[Scoped]] = [*mirrors(), *(table.model for table in tables.values())]
+    return [model for model in dict.fromkeys(models) if model.installed()]
+
+
+@lru_cache(maxsize=2)
+def _seen_at(snapshot: str) -> dict[type[Model], Version]:
+    return {}
+
+
+def _version(model: type[Model]) -> str:
+    rows = table = model._meta.db_table
+    if model in logs:
+        newest = f"SELECT xmin FROM {table} ORDER BY id DESC LIMIT {TAIL}"
+        rows = f"(({newest}) UNION ALL (SELECT xmin FROM {table} ORDER BY id LIMIT 1)) ends"
+    end = "min(expires_at) FILTER (WHERE expires_at > now())" if model in expiring else "NULL"
+    # Only `age` makes a number of a stamp cheaply. It grows as time passes, but a difference doesn't.
+    stamp = "age(xmin) - (SELECT age('3'::xid)::bigint)"
+    return f"count(*), sum(hashint8({stamp})), {end}::timestamptz FROM {rows}"
