@@ -1,68 +1,67 @@
-from datetime import date
 from typing import Any
 
+from django.http import StreamingHttpResponse
 from django.urls import path
-from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import serializers
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.bundles.export import Export
+from memory.bundles.export import MEDIA_TYPES, ExportInput, download
+from memory.bundles.serializers import FacetsSerializer
 from memory.query.facets import facets, top_entities
-from memory.query.filters import FilterInput, Filters, ListInput, read_list
+from memory.query.filters import Filters
 from memory.query.selection import Selection
-from memory.ui.serializers import MemorySerializer, listed_memories
+from memory.ui.serializers import MemorySerializer, paged_memories
 from novaberg_admin.web.api import PairAPI, list_of
+from novaberg_admin.web.paging import Paging
 
 MOST_FACET_VALUES = 100
 
 
-def _counted(facet: str, **fields: Any) -> Any:
-    return inline_serializer(
-        f"{facet}Count", {**fields, "count": serializers.IntegerField()}, many=True
-    )
-
-
-class FacetsSerializer(serializers.Serializer[None]):
-    total = serializers.IntegerField()
-    stores = _counted("Store", store=serializers.CharField())
-    entities = _counted("Entity", id=serializers.IntegerField(), name=serializers.CharField())
-    themes = _counted("Theme", name=serializers.CharField())
-    anchor_months = _counted("AnchorMonth", month=serializers.CharField())
-    written_months = _counted("WrittenMonth", month=serializers.CharField())
-
-
 class Memories(PairAPI):
     @extend_schema(
-        operation_id="memories_list", parameters=[ListInput], responses=list_of(MemorySerializer)
+        operation_id="memories_list",
+        parameters=[Filters.schema(), Paging.schema()],
+        responses=list_of(MemorySerializer),
     )
     def get(self, request: Request) -> Response:
-        """The memories of all stores that match, newest first."""
-        filters, cursor, limit = read_list(request.query_params)
-        return listed_memories(request, Selection(self.access, filters).page(cursor, limit))
+        """The memories of all stores that match, by default the newest first."""
+        selection = Selection(self.access, Filters.read(request.query_params))
+        return paged_memories(request, selection.paged(Paging.read(request.query_params)))
 
 
 class FacetCounts(PairAPI):
-    @extend_schema(parameters=[FilterInput], responses=FacetsSerializer)
+    @extend_schema(parameters=[Filters.schema()], responses=FacetsSerializer)
     def get(self, request: Request) -> Response:
         """Counts of the memories that match, with the 100 commonest entities and themes."""
         counts = facets(self.access, Filters.read(request.query_params))
-        entities = top_entities(self.access, counts.entities, MOST_FACET_VALUES)
-        themes = counts.themes.most_common(MOST_FACET_VALUES)
-        return Response(
-            {
-                "total": counts.total,
-                "stores": [{"store": name, "count": n} for name, n in counts.stores.most_common()],
-                "entities": [{"id": e.pk, "name": e.name, "count": n} for e, n in entities],
-                "themes": [{"name": name, "count": n} for name, n in themes],
-                "anchor_months": _months(counts.anchor_months),
-                "written_months": _months(counts.written_months),
-            }
-        )
+        commonest = {
+            "total": counts.total,
+            "stores": counts.stores.most_common(),
+            "entities": top_entities(self.access, counts.entities, MOST_FACET_VALUES),
+            "themes": counts.themes.most_common(MOST_FACET_VALUES),
+            "anchor_months": counts.anchor_months.items(),
+            "written_months": counts.written_months.items(),
+        }
+        return Response(FacetsSerializer(commonest).data)
 
 
-def _months(months: dict[date, int]) -> list[dict[str, Any]]:
-    return [{"month": month.isoformat()[:7], "count": n} for month, n in months.items()]
+class Export(PairAPI):
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """`format` chooses the file, whatever the client says that it accepts."""
+        return super().perform_content_negotiation(request, force=True)
+
+    @extend_schema(
+        parameters=[ExportInput.schema()],
+        responses={
+            (200, media_type): OpenApiTypes.ANY if name == "json" else OpenApiTypes.STR
+            for name, media_type in MEDIA_TYPES.items()
+        },
+    )
+    def get(self, request: Request) -> StreamingHttpResponse:
+        """All memories that match, as one streamed file."""
+        return download(self.access, ExportInput.read(request.query_params))
 
 
 urlpatterns = [

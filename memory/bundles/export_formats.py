@@ -30,13 +30,13 @@ def as_csv(pages: Pages, separator: str) -> Iterator[str]:
         yield csv_lines(map(_cells, page), separator)
 
 
-def as_json(pages: Pages) -> Iterator[bytes]:
-    yield b"["
-    lead = b"\n"
+def as_json(pages: Pages) -> Iterator[str]:
+    yield "["
+    lead = "\n"
     for page in filter(None, pages):
-        yield lead + b",\n".join(orjson.dumps(_record(memory)) for memory in page)
-        lead = b",\n"
-    yield b"\n]\n"
+        yield lead + ",\n".join(orjson.dumps(_record(memory)).decode() for memory in page)
+        lead = ",\n"
+    yield "\n]\n"
 
 
 def as_markdown(pages: Pages, heading: str) -> Iterator[str]:
@@ -63,6 +63,7 @@ def _time(memory: Memory) -> dict[str, str | None] | None:
 
 
 def _cells(memory: Memory) -> list[str]:
+    time = _time(memory) or {}
     cells = [
         memory.ref,
         memory.store,
@@ -71,7 +72,7 @@ def _cells(memory: Memory) -> list[str]:
         memory.text,
         ", ".join(entity.name for entity in memory.entities),
         ", ".join(memory.themes),
-        *(time.values() if (time := _time(memory)) else [None] * 4),
+        *(time.get(part) for part in ("start", "end", "precision", "title")),
         memory.observer,
         memory.emotion,
         "active" if memory.active else "retired",

@@ -3,15 +3,14 @@
 from calendar import Calendar
 from collections import Counter
 from datetime import date
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.formats import date_format
 from django.utils.timezone import localdate
 from django.views.decorators.http import require_safe
-from rest_framework import serializers
+from rest_framework.serializers import CharField, DateField, IntegerField
 
 from memory.query.facets import facets
 from memory.query.filters import Filters
@@ -22,7 +21,8 @@ from memory.ui.links import bundle_url, last_of_month
 from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
 from novaberg_admin.language.folding import fold
-from novaberg_admin.web.inputs import OldInput, valid, without_blanks
+from novaberg_admin.web.inputs import Choice, Input, without_blanks
+from novaberg_admin.web.paging import Page, Paging, page_of_list
 from novaberg_admin.web.pages import pair_page
 
 PER_PAGE = 120
@@ -31,15 +31,16 @@ FIRST_REAL_YEAR = 1800
 """A birthday without a year is stored in one long past."""
 
 
-class IndexInput(OldInput):
-    q = serializers.CharField(default="", max_length=LONGEST_QUERY)
-    sort = serializers.ChoiceField(["count", "name"], default="count")
-    type = serializers.ChoiceField(EntityType.values, required=False)
+class IndexInput(Paging):
+    limit: Annotated[int, IntegerField(min_value=1, max_value=500)] = PER_PAGE
+    q: Annotated[str, CharField(max_length=LONGEST_QUERY)] = ""
+    sort: Annotated[str, Choice(["count", "name"])] = "count"
+    type: Annotated[str | None, Choice(EntityType.values)] = None
 
 
-class TimeInput(OldInput):
-    by = serializers.ChoiceField(["anchor", "written"], default="anchor")
-    month = serializers.DateField(input_formats=["%Y-%m"], required=False)
+class TimeInput(Input):
+    by: Annotated[str, Choice(["anchor", "written"])] = "anchor"
+    month: Annotated[date | None, DateField(input_formats=["%Y-%m"])] = None
 
 
 class Cell(NamedTuple):
@@ -53,14 +54,14 @@ class Cell(NamedTuple):
 @require_safe
 @pair_page
 def entities(request: HttpRequest, access: Access) -> HttpResponse:
-    asked = valid(IndexInput, without_blanks(request.GET))
+    asked = IndexInput.read(without_blanks(request.GET))
     counts, chips = facets(access, Filters()).entities, Chips(access)
-    found = entities_named(access, asked["q"])
-    if "type" in asked:
-        found = found.filter(type=asked["type"])
+    found = entities_named(access, asked.q)
+    if asked.type:
+        found = found.filter(type=asked.type)
     names = dict(found.order_by().values_list("pk", "name"))
-    page = _page(request, asked, {pk: (name, counts[pk]) for pk, name in names.items()})
-    shown = Entity.objects.of(access).in_bulk(list(page))
+    page = _page(asked, {pk: (name, counts[pk]) for pk, name in names.items()})
+    shown = Entity.objects.of(access).in_bulk(page.items)
     items = [
         (
             chips.entity(entity),
@@ -69,7 +70,7 @@ def entities(request: HttpRequest, access: Access) -> HttpResponse:
             pk,
             entity.name,
         )
-        for pk in page
+        for pk in page.items
         if (entity := shown.get(pk))
     ]
     context = {"items": items, "page": page, "asked": asked, "types": EntityType.choices}
@@ -80,11 +81,11 @@ def entities(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def themes(request: HttpRequest, access: Access) -> HttpResponse:
-    asked = valid(IndexInput, without_blanks(request.GET))
-    counts, chips, typed = facets(access, Filters()).themes, Chips(access), fold(asked["q"])
+    asked = IndexInput.read(without_blanks(request.GET))
+    counts, chips, typed = facets(access, Filters()).themes, Chips(access), fold(asked.q)
     found = {name: (name, n) for name, n in counts.items() if not typed or typed in fold(name)}
-    page = _page(request, asked, found)
-    items = [(chips.theme(name), "", counts[name], name, name) for name in page]
+    page = _page(asked, found)
+    items = [(chips.theme(name), "", counts[name], name, name) for name in page.items]
     context = {"items": items, "page": page, "asked": asked}
     context["selects"] = access.can_write and "themes"
     return render(request, "bundles/themes.html", context)
@@ -93,8 +94,8 @@ def themes(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def time(request: HttpRequest, access: Access) -> HttpResponse:
-    asked = valid(TimeInput, without_blanks(request.GET))
-    counted, by_anchor = facets(access, Filters()), asked["by"] == "anchor"
+    asked = TimeInput.read(without_blanks(request.GET))
+    counted, by_anchor = facets(access, Filters()), asked.by == "anchor"
     periods = counted.anchor_periods if by_anchor else counted.written_periods
     by_month = counted.anchor_months if by_anchor else counted.written_months
     months = {m: n for m, n in by_month.items() if m.year >= FIRST_REAL_YEAR}
@@ -107,7 +108,7 @@ def time(request: HttpRequest, access: Access) -> HttpResponse:
         return Cell(label, number, url, _heat(number, peak), first)
 
     def month_cell(month: date) -> Cell:
-        url = access.url("time", query={"by": asked["by"], "month": month.isoformat()[:7]})
+        url = access.url("time", query={"by": asked.by, "month": month.isoformat()[:7]})
         number = months.get(month, 0)
         return Cell(date_format(month, "M"), number, url, _heat(number, peak), month)
 
@@ -118,8 +119,8 @@ def time(request: HttpRequest, access: Access) -> HttpResponse:
         )
         for year in sorted({month.year for month in months}, reverse=True)
     ]
-    context: dict[str, Any] = {"years": years, "by": asked["by"]}
-    month = asked.get("month") or max((m for m in months if m <= localdate()), default=None)
+    context: dict[str, Any] = {"years": years, "by": asked.by}
+    month = asked.month or max((m for m in months if m <= localdate()), default=None)
     if month in months:
         days = list(Calendar().itermonthdates(month.year, month.month))
         # From here on, `span` need only look at the periods that touch this month.
@@ -137,11 +138,12 @@ def time(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "bundles/time.html", context)
 
 
-def _page(request: HttpRequest, asked: dict[str, Any], found: dict[Any, tuple[str, int]]) -> Any:
-    """`found` holds each key's name and count."""
-    by_count = asked["sort"] == "count"
-    keys = sorted(found, key=lambda key: (-found[key][1] * by_count, fold(found[key][0])))
-    return Paginator(keys, PER_PAGE).get_page(request.GET.get("page"))
+def _page(asked: IndexInput, found: dict[Any, tuple[str, int]]) -> Page[Any]:
+    def place(key: Any) -> tuple[int, str, str]:
+        name, count = found[key]
+        return -count if asked.sort == "count" else 0, fold(name)[:100], str(key)[:500]
+
+    return page_of_list(found, asked, place)
 
 
 def _touching(periods: Counter[tuple[date, date]], first: date, last: date) -> int:

@@ -1,31 +1,25 @@
 """A bundle: its list, and the counts beside it."""
 
-from dataclasses import replace
-from typing import Any
-
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from memory.bundles import sidebar
+from memory.bundles.export import ExportInput, download
+from memory.bundles.page import bundle_page, listed
 from memory.query import finding, lookup, search
-from memory.query.facets import facets
-from memory.query.filters import RETIRED, Filters, read_list
+from memory.query.facets import latest_facets
+from memory.query.filters import Filters
 from memory.query.selection import Selection
 from memory.stores.models import Entity
-from memory.ui.links import (
-    LACKING,
-    Link,
-    applied,
-    bundle_url,
-)
+from memory.ui.links import LACKING, OBSERVERS, ORIGINS, bundle_url
 from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Missing
 from novaberg_admin.web.inputs import LARGEST_ID
 from novaberg_admin.web.pages import pair_page
+from dataclasses import replace
 
 HITS = 8
 SIDE_ROWS = 5
@@ -34,48 +28,33 @@ SIDE_ROWS = 5
 @require_safe
 @pair_page
 def memories(request: HttpRequest, access: Access) -> HttpResponse:
-    filters, cursor, limit = read_list(request.GET)
-    entity = _entity(access, filters.entity[0]) if filters.entity else None
-    return _bundle(request, access, filters, entity, cursor, limit)
-
-
-@require_safe
-@pair_page
-def entity(request: HttpRequest, access: Access, id: int) -> HttpResponse:
-    filters, cursor, limit = read_list(request.GET)
-    if (found := _entity(access, id)) is None:
-        raise Missing(_("This user has no entity %(id)d.") % {"id": id})
-    others = [pk for pk in filters.entity if pk != id]
-    return _bundle(request, access, replace(filters, entity=(id, *others)), found, cursor, limit)
+    return bundle_page(request, access, Filters.read(request.GET))
 
 
 @require_safe
 @pair_page
 def listing(request: HttpRequest, access: Access) -> HttpResponse:
     """Rows alone: a bundle's further pages, and a bundle within another page."""
-    context = _rows(access, *read_list(request.GET))
-    return render(
-        request,
-        "components/rows.html#items" if "cursor" in request.GET else "components/rows.html",
-        context,
-    )
+    template = "components/rows.html#items" if "cursor" in request.GET else "components/rows.html"
+    return render(request, template, listed(request, access, Filters.read(request.GET)))
 
 
 @require_safe
 @pair_page
 def row(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     [prepared] = rows(access, [lookup.memory(access, ref)])
-    return render(request, "components/rows.html#body", {"row": prepared})
+    return render(request, "components/row.html", {"row": prepared})
 
 
 @require_safe
 @pair_page
 def counts(request: HttpRequest, access: Access) -> HttpResponse:
     filters = Filters.read(request.GET)
-    counted = facets(access, filters)
+    counted, renewing = latest_facets(access, filters)
     context = {
         "total": counted.total,
-        "groups": [group for group in sidebar.groups(access, filters, counted) if group[1]],
+        "renewing": renewing,
+        "groups": sidebar.groups(access, filters, counted),
         "bars": sidebar.activity(access, filters, counted),
     }
     return render(request, "bundles/facets.html", context)
@@ -85,19 +64,20 @@ def counts(request: HttpRequest, access: Access) -> HttpResponse:
 @pair_page
 def filter_form(request: HttpRequest, access: Access) -> HttpResponse:
     filters = Filters.read(request.GET)
-    kept = [
-        *(
-            (name, value)
-            for name in ("entity", "theme", "store")
-            for value in getattr(filters, name)
-        ),
-        *((name, getattr(filters, name)) for name in ("timeline", "observer", "emotion")),
+    unseen = [
+        *(("entity", pk) for pk in filters.entity),
+        *(("theme", theme) for theme in filters.theme),
+        *(("store", store) for store in filters.store),
+        ("timeline", filters.timeline),
+        ("emotion", filters.emotion),
+        ("order", filters.query().get("order")),
     ]
     context = {
         "filters": filters,
-        "kept": kept,
+        "unseen": unseen,
         "lacking": LACKING,
-        "retired": filters.state == RETIRED,
+        "observers": OBSERVERS,
+        "origins": ORIGINS,
     }
     return render(request, "bundles/filter.html", context)
 
@@ -105,15 +85,28 @@ def filter_form(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def hits(request: HttpRequest, access: Access) -> HttpResponse:
-    """The entities and themes that a search finds."""
+    """The themes that a search finds. Higher apps add what they find."""
     query, chips = Filters.read(request.GET).q, Chips(access)
-    found = search.patterns(query)
-    entities = [chips.entity(e, found) for e in finding.entities_named(access, query)[:HITS]]
-    themes = [
-        chips.theme(t.name, found)
-        for t in finding.themes_named(access, query, HITS, inflected=True)
-    ]
-    return render(request, "bundles/hits.html", {"entities": entities, "themes": themes})
+    found = finding.themes_named(access, query, HITS, inflected=True)
+    themes = [chips.theme(theme.name, search.patterns(query)) for theme in found]
+    return render(request, "bundles/hits.html", {"query": query, "themes": themes})
+
+
+@require_safe
+@pair_page
+def export(request: HttpRequest, access: Access) -> StreamingHttpResponse:
+    return download(access, ExportInput.read(request.GET))
+
+
+@require_safe
+@pair_page
+def entity(request: HttpRequest, access: Access, id: int) -> HttpResponse:
+    filters = Filters.read(request.GET)
+    found = Entity.objects.by_id(access, [id], "name", "type", "summary", "active").get(id)
+    if found is None:
+        raise Missing(_("This user has no entity %(id)d.") % {"id": id})
+    filters = replace(filters, entity=(id, *(pk for pk in filters.entity if pk != id)))
+    return bundle_page(request, access, filters, "bundles/entity.html", entity=found)
 
 
 @require_safe
@@ -132,35 +125,3 @@ def entity_world(request: HttpRequest, access: Access, id: int) -> HttpResponse:
     return render(request, "bundles/entity.html#world", {"panels": panels})
 
 
-def _entity(access: Access, pk: int) -> Entity | None:
-    return Entity.objects.by_id(access, [pk], "name", "type", "summary", "active").get(pk)
-
-
-def _bundle(
-    request: HttpRequest,
-    access: Access,
-    filters: Filters,
-    entity: Entity | None,
-    cursor: str | None,
-    limit: int,
-) -> HttpResponse:
-    links = applied(access, filters, entity)
-    context = _rows(access, filters, cursor, limit) | {
-        "applied": links,
-        "heading": links[0] if links else Link(_("All memories"), ""),
-        "entity": entity,
-    }
-    return render(request, "bundles/entity.html" if entity else "bundles/bundle.html", context)
-
-
-def _rows(access: Access, filters: Filters, cursor: str | None, limit: int) -> dict[str, Any]:
-    selection = Selection(access, filters)
-    page = selection.page(cursor, limit)
-    query = urlencode(filters.query(), doseq=True)
-    return {
-        "filters": filters,
-        "query": query,
-        "rows": rows(access, page.memories, selection.patterns),
-        "more": page.cursor and f"{access.url('rows')}?{query}&cursor={page.cursor}",
-        "editable": access.can_write,
-    }

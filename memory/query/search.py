@@ -1,66 +1,84 @@
-"""Search words as patterns that PostgreSQL and Python read alike."""
+"""What a search finds, as patterns that PostgreSQL and Python read alike, ignoring case."""
 
 import re
-from collections.abc import Callable, Sequence
+import unicodedata
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from html import escape
+from itertools import groupby
+from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from novaberg_admin.language.folding import match_key
+from novaberg_admin.language.folding import fold
+from novaberg_admin.language.inflection import forms
 
 LONGEST_QUERY = 200
 SHORTEST_INSIDE = 5
 """From this length on a word is found within compounds too, such as Garten in Kleingarten."""
+SHORTEST_VERB_INSIDE = 7
+"""For the other forms of a verb, or "rufen" would find "Briefen"."""
+EXCERPT_REACH = 1500
 
-_SPELLINGS = {
-    **dict.fromkeys(["ä", "ae"], "(?:ä|ae|a\u0308)"),
-    **dict.fromkeys(["ö", "oe"], "(?:ö|oe|o\u0308)"),
-    **dict.fromkeys(["ü", "ue"], "(?:ü|ue|u\u0308)"),
-    **dict.fromkeys(["ß", "ss"], "(?:ß|ss)"),
-    "é": "[eé]",
-}
-# Each further spelling costs a trigram index some of its grip, so texts are searched with fewer.
-_NAME_SPELLINGS = _SPELLINGS | {"e": "[eéèê]"}
-# Inflection can give a stem's last a, o or u an umlaut: Haus, Häuser; Apfel, Äpfel.
-_INFLECTED = {
-    vowel: f"(?:{'|'.join(alike)})"
-    for alike in (("a", "ä", "ae"), ("o", "ö", "oe"), ("u", "ü", "ue"))
-    for vowel in alike
-}
-_LAST_VOWEL = re.compile(r"(.*?)(ae|oe|ue|[aouäöü])(u?[^aeiouäöü]*(?:e[lnr])?)")
-_ENDING = "(?:e|ed|em|en|ens|er|ern|es|est|et|ing|n|nen|s|se|sen|ses|st|t|te|ten)?"
-# The ways to read a word as a stem and an ending. The riskier the ending, the longer the stem.
-_READINGS = [
-    re.compile(reading)
-    for reading in (
-        r"(.{3,})(?:e|em|en|er|es)",
-        r"(.{4,})(?:s|ens|ern|ed|ing)",
-        r"(.{3,}[lr])n",
-        r"(.{3,}in)nen",
-        r"(.{2,}s)(?:se|sen|ses)",
-        r"(.{5,}?)(?:t|te|ten|st)",
-        r"ge(.{3,}?)(?:t|et)",
-    )
-]
-_LETTERS = re.compile("ae|oe|ue|ss|.", re.DOTALL)
+_AROUND_A_WORD = "\"'„“”‚‘’«».,;:!?()[]…*_"
+_JOINER = re.compile(r"(?<=[^\W\d_])[-‐'`]+(?=[^\W\d_])")
+# Between two letters: a hyphen, an apostrophe, or a loose accent other than an umlaut's dots.
+_GAP = "[-‐‑'’‘ʼ`´\u00ad\u0300-\u0307\u0309-\u036f]*"
+_LETTER = re.compile("ae|oe|ue|ss|.", re.DOTALL)
+_ACCENTED = [*map(chr, range(0xB2, 0x180)), *"șțςẞ₂"]
+_START, _END = r"(?:\m|_)", r"(?:\M|_)"
+
+
+class Word(NamedTuple):
+    """One word of a query."""
+
+    typed: str
+    plain: str
+    """Folded, and joined: "email" for "E-Mail". It is found at the start of a longer word too."""
+    whole: set[str]
+    """Its other forms, which are found as whole words."""
+    heads: set[str]
+    """Those that are also found at the end of a compound."""
+
+    @property
+    def pattern(self) -> str:
+        is_inside = len(self.plain) >= SHORTEST_INSIDE and self.plain.isalnum()
+        start = "" if is_inside or not self.plain[:1].isalnum() else _START
+        ways = [start + _loosely(self.plain)]
+        if self.whole:
+            ways.append(_START + _any_of(self.whole) + _END)
+        if self.heads:
+            ways.append(_any_of(self.heads) + _END)
+        if is_exotic(self.typed):
+            ways.append(_literally(self.typed))
+        return _either(ways)
+
+
+def words(query: str) -> list[Word]:
+    """All of them must be found."""
+    typed = (word.strip(_AROUND_A_WORD) or word for word in query.split())
+    return list(map(_word, dict.fromkeys(typed)))
+
+
+@lru_cache(maxsize=64)
+def patterns(query: str) -> tuple[str, ...]:
+    r"""One for each word. They use PostgreSQL's \m and \M."""
+    return tuple(word.pattern for word in words(query))
 
 
 def spelled(text: str) -> str:
-    """A pattern for this very text, however its umlauts are spelled."""
-    return _or_as_typed(_pattern(match_key(text), _NAME_SPELLINGS), " ".join(text.split()))
+    """A pattern for this very text, whatever its accents, hyphens and spelling of umlauts."""
+    text = " ".join(text.split())
+    loose = _loosely(_plain(text))
+    return _either([loose, _literally(text)]) if is_exotic(text) else loose
 
 
-def patterns(query: str) -> list[str]:
-    r"""One for each word, all of which must be found. They use PostgreSQL's \m and \M."""
-    words = (word.strip("\"'„“”.,;:!?()…") or word for word in query.split())
-    found = (_or_as_typed(_word_pattern(match_key(word)), word) for word in words)
-    return list(dict.fromkeys(found))
-
-
-def core(pattern: str) -> str:
-    """Without its word bounds and endings. It finds more, but a trigram index gets a grip on it."""
-    return _with_bounds(pattern.replace(_ENDING, ""), "")
+def is_exotic(text: str) -> bool:
+    """Whether folding changes it in a way that the patterns don't know of, as with ½ or ™."""
+    if text.isascii():
+        return False
+    is_known = re.fullmatch(_loosely(_plain(text)), text, re.IGNORECASE)
+    return not is_known or not unicodedata.is_normalized("NFKC", text)
 
 
 def finder(query: str) -> Callable[[str], bool]:
@@ -69,62 +87,86 @@ def finder(query: str) -> Callable[[str], bool]:
     return lambda text: all(matcher.search(text) for matcher in matchers)
 
 
-def highlighted(text: str, found: Sequence[str], length: int) -> SafeString:
+def highlighted(
+    text: str, found: Sequence[str], length: int, tidy: Callable[[str], str] = str
+) -> SafeString:
     """Up to `length` characters around the first match, as HTML with the matches marked."""
     if not found:
-        return SafeString(escape(text if len(text) <= length else text[:length] + "…"))
+        return SafeString(escape(_around(tidy(text[:EXCERPT_REACH]), None, length)))
     matcher = _matcher(tuple(found))
-    first = matcher.search(text)
-    start = first.start() - length // 4 if first and first.end() > length else 0
-    excerpt = "…" * (start > 0) + text[start : start + length] + "…" * (len(text) > start + length)
-    parts = [escape(part) for part in matcher.split(excerpt)]
+    text = tidy(_around(text, matcher, max(length, EXCERPT_REACH)))
+    parts = [escape(part) for part in matcher.split(_around(text, matcher, length))]
     parts[1::2] = [f"<mark>{part}</mark>" for part in parts[1::2]]
     return mark_safe("".join(parts))
 
 
-@lru_cache(maxsize=1024)
-def _word_pattern(word: str) -> str:
-    literal = re.sub("e$", "[eé]", _pattern(word, _SPELLINGS))
-    if word[0].isalnum() and len(word) < SHORTEST_INSIDE:
-        literal = rf"\m{literal}"
-    if not word.isalpha() or len(word) < 3:
-        return literal
-    stems = [found[1] for reading in _READINGS if (found := reading.fullmatch(word))]
-    # A last s or t may as well belong to the stem: Baumhaus, Baumhäuser.
-    stems += [word] * (not stems or word.endswith(("s", "t")))
-    stem = "|".join(map(_stem_pattern, dict.fromkeys(stems)))
-    forms = [rf"\m(?:{stem}){_ENDING}\M", literal]
-    if word.endswith(("en", "ln", "rn")):
-        forms.append(rf"\mge(?:{stem})e?t\M")
-    return f"(?:{'|'.join(forms)})"
+def _around(text: str, matcher: re.Pattern[str] | None, length: int) -> str:
+    if len(text) <= length:
+        return text
+    first = matcher.search(text) if matcher else None
+    start = max(first.start() - length // 4, 0) if first and first.end() > length else 0
+    before, after = "…" if start else "", "…" if start + length < len(text) else ""
+    return before + text[start : start + length] + after
 
 
-def _stem_pattern(stem: str) -> str:
-    if not (parts := _LAST_VOWEL.fullmatch(stem)):
-        return _pattern(stem, _SPELLINGS)
-    return _pattern(parts[1], _SPELLINGS) + _INFLECTED[parts[2]] + _pattern(parts[3], _SPELLINGS)
+@lru_cache(maxsize=256)
+def _word(typed: str) -> Word:
+    word = Word(typed, _plain(typed), whole=set(), heads=set())
+    for form in forms(word.plain) if word.plain.isalpha() else ():
+        shortest = SHORTEST_INSIDE if form.is_noun else SHORTEST_VERB_INSIDE
+        if not form.key.isalpha() or len(form.key) < 2:
+            continue
+        if len(word.plain) >= SHORTEST_INSIDE and len(form.key) >= shortest:
+            word.heads.add(form.key)
+        else:
+            word.whole.add(form.key)
+    return word
 
 
-def _or_as_typed(pattern: str, text: str) -> str:
-    """Normalising makes m² m2, and lowering İ adds a mark, but the stored text has neither."""
-    key = match_key(text)
-    is_plain = key == text.lower() and len(key) == len(text)
-    return pattern if is_plain else f"(?:{pattern}|{_pattern(text, _SPELLINGS)})"
+def _plain(text: str) -> str:
+    return _JOINER.sub("", fold(text)) or text
 
 
-def _pattern(text: str, spellings: dict[str, str]) -> str:
-    return "".join(spellings.get(part) or _escaped(part) for part in _LETTERS.findall(text))
+def _loosely(plain: str) -> str:
+    letters = _LETTER.findall(plain)
+    pattern = ""
+    for letter, following in zip(letters, [*letters[1:], ""], strict=False):
+        pattern += _spellings(letter, _GAP)
+        if letter.isalpha() and following.isalpha():
+            pattern += _GAP
+    return pattern
 
 
-def _escaped(character: str) -> str:
-    return f"\\{character}" if character.isascii() and not character.isalnum() else character
+def _any_of(keys: Collection[str]) -> str:
+    """Words that begin alike share that part, as each branch slows the search."""
+    branches = [
+        _spellings(letter) + _any_of([key.removeprefix(letter) for key in alike])
+        for letter, alike in groupby(sorted(filter(None, keys)), lambda key: _LETTER.findall(key)[0])
+    ]
+    if branches and "" in keys:
+        return f"(?:{'|'.join(branches)})?"
+    return _either(branches)
+
+
+@lru_cache(maxsize=512)
+def _spellings(letter: str, gap: str = "") -> str:
+    """For "e" also é and è, and for "ue" also ü."""
+    accented = "".join(each for each in _ACCENTED if fold(each) == letter)
+    if len(letter) == 1:
+        return f"[{letter}{accented}]" if accented and letter.isalnum() else _literally(letter)
+    dotted = [] if letter == "ss" else [f"{letter[0]}\u0308"]
+    return _either([f"[{accented}]", gap.join(map(_spellings, letter)), *dotted])
+
+
+def _either(ways: Sequence[str]) -> str:
+    return f"(?:{'|'.join(ways)})" if len(ways) > 1 else "".join(ways)
+
+
+def _literally(text: str) -> str:
+    return "".join(f"\\{each}" if each.isascii() and not each.isalnum() else each for each in text)
 
 
 @lru_cache(maxsize=64)
 def _matcher(found: tuple[str, ...]) -> re.Pattern[str]:
-    either = _with_bounds("|".join(found), r"\b")
+    either = re.sub(r"\\(.)", lambda sign: r"\b" if sign[1] in "mM" else sign[0], "|".join(found))
     return re.compile(f"({either})", re.IGNORECASE)
-
-
-def _with_bounds(pattern: str, bound: str) -> str:
-    return re.sub(r"\\(.)", lambda found: bound if found[1] in "mM" else found[0], pattern)

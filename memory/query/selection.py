@@ -11,6 +11,7 @@ from memory.query import search
 from memory.query.filters import ACTIVE, BY_DATE, BY_WEIGHT, Filters
 from memory.query.memories import COLUMNS, Memory, with_magnets
 from memory.query.origin import stems_from
+from memory.query.shortlist import shortlist
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, union
@@ -31,6 +32,8 @@ LACKS: dict[str, str] = {
     Axis.TIME: "anchor_id IS NULL",
     Axis.THEME: "(themes = '{}' OR themes IS NULL)",
 }
+DENSE = 2000
+"""With more matches than this, a store fills a page sooner by reading its rows in order."""
 
 
 class Order(NamedTuple):
@@ -67,6 +70,7 @@ class Selection:
         if filters.theme:
             self._axes.add(Axis.THEME)
         self._conditions = list(self._common_conditions())
+        self._has_words = " AND ".join(self._word_conditions()) or "true"
         if (anchors := self._anchors()) is not None:
             self._axes.add(Axis.TIME)
             self.params["anchors"] = anchors
@@ -74,7 +78,9 @@ class Selection:
     def rows(self, columns: str | Callable[[Carrier], str]) -> str | None:
         """A statement for these columns of every match, to run with `self.params`."""
         select = columns if callable(columns) else lambda carrier: columns
-        return self._union(lambda carrier, rows: f"SELECT {select(carrier)} {rows}")
+        return self._union(
+            lambda carrier, rows: f"SELECT {select(carrier)} {rows} AND {self._has_words}"
+        )
 
     def paged(self, paging: Paging, order: Order | None = None) -> pagination.Page[Memory]:
         """In the filters' own order, unless another is given."""
@@ -86,10 +92,14 @@ class Selection:
 
         def first_rows(carrier: Carrier, rows: str) -> str:
             beyond = _beyond(start, carrier, Order(column, descending)) if start else "true"
-            return f"""SELECT {COLUMNS}, {column} AS place {rows} AND {beyond}
-                ORDER BY place {direction}, id {direction} LIMIT {limit}"""
+            ordered = f"""SELECT {COLUMNS}, {column} AS place {rows} AND {beyond}
+                ORDER BY place {direction}, id {direction}"""
+            if not self.patterns:
+                return f"{ordered} LIMIT {limit}"
+            # Words are costly to look for, so we sort first, and stop when the page is full.
+            return f"SELECT * FROM ({ordered} OFFSET 0) m WHERE {self._has_words} LIMIT {limit}"
 
-        if not (branches := self._union(first_rows)):
+        if not (branches := self._union(first_rows, DENSE)):
             return pagination.Page([])
         # As text, a place comes back exactly, even one that Python has no date for.
         sql = f"""SELECT {COLUMNS}, place::text AS mark FROM ({branches}) stores
@@ -127,10 +137,16 @@ class Selection:
         rows = self.rows("store || ':' || id")
         return [ref for (ref,) in fetch(f"{rows} LIMIT {limit}", self.params)] if rows else []
 
-    def _union(self, select: Callable[[Carrier, str], str]) -> str | None:
+    def _union(self, select: Callable[[Carrier, str], str], dense: int | None = None) -> str | None:
+        shortlists = shortlist(self.filters.q, dense)
+
         def branch(carrier: Carrier, view: str) -> str | None:
-            where = self._where(carrier)
-            return select(carrier, f"FROM {view} WHERE {where}") if where else None
+            ids = shortlists.get(carrier.name)
+            if ids == [] or not (where := self._where(carrier)):
+                return None
+            if ids:
+                where += f" AND id = ANY('{{{','.join(map(str, ids))}}}'::bigint[])"
+            return select(carrier, f"FROM {view} WHERE {where}")
 
         return union(self.access, branch)
 
@@ -166,11 +182,11 @@ class Selection:
             yield f"observer = {self._param(filters.observer)}"
         if filters.emotion:
             yield f"{emotion_key('emotion')} = {emotion_key(self._param(filters.emotion))}"
-        for pattern in self.patterns:
-            core, whole = self._param(search.core(pattern)), self._param(pattern)
-            yield f"(text ~* {core} OR title ~* {core})"
-            # Within coalesce, the planner doesn't count the word's rarity a second time.
-            yield f"coalesce(text ~* {whole} OR title ~* {whole}, false)"
+
+    def _word_conditions(self) -> Iterator[str]:
+        for pattern in map(self._param, self.patterns):
+            # Within coalesce, the planner doesn't try the pattern on its samples of each column.
+            yield f"coalesce(text ~* {pattern} OR title ~* {pattern}, false)"
 
     def _anchors(self) -> list[int] | None:
         filters = self.filters

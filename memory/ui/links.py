@@ -10,7 +10,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from memory.query.filters import ACTIVE, RETIRED, Filters
+from memory.query.filters import ACTIVE, IMPULSE, RETIRED, USER, Filters
 from memory.stores.emotions import emotion_label
 from memory.stores.models import Entity
 from memory.ui.rows import time_label
@@ -28,6 +28,10 @@ LACKING = {
 OBSERVERS = {
     "user": gettext_lazy("The user's view"),
     "assistant": gettext_lazy("The character's view"),
+}
+ORIGINS = {
+    USER: gettext_lazy("From the user's words"),
+    IMPULSE: gettext_lazy("From the character's own impulse"),
 }
 
 
@@ -96,7 +100,9 @@ def _applied(
     for axis in filters.missing:
         yield LACKING[Axis(axis)], "", without("missing", axis)
     if filters.observer:
-        yield OBSERVERS[filters.observer], "", {"observer": ""}
+        yield OBSERVERS[filters.observer], "", {"observer": None}
+    if filters.origin:
+        yield ORIGINS[filters.origin], "", {"origin": None}
     if filters.emotion:
         yield emotion_label(filters.emotion), "", {"emotion": ""}
     if filters.state == RETIRED:

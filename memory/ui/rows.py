@@ -1,13 +1,15 @@
 """Memories as list rows. Values are prepared here, as template tags in a row loop are slow."""
 
-from collections.abc import Iterable, Sequence
-from datetime import date, datetime, timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, timedelta
 from functools import cache, cached_property
 from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
+from django.template.defaultfilters import floatformat
 from django.utils.safestring import SafeString
+from django.utils.text import capfirst
 from django.utils.timezone import get_default_timezone, now
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
@@ -15,8 +17,10 @@ from django.utils.translation import ngettext
 from memory.query import lookup
 from memory.query.memories import Memory
 from memory.query.search import highlighted
-from memory.stores.declared import LONG_TERM
+from memory.stores.declared import FACTS, LONG_TERM
 from memory.stores.models import Entity, ShortTermEntry
+from memory.stores.relations import as_sentence
+from novaberg_admin.markup import stripped
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from timeline.carrier import TIMELINE
@@ -84,30 +88,53 @@ class Row(NamedTuple):
     retired: bool
 
 
-def rows(access: Access, memories: Iterable[Memory], found: Sequence[str] = ()) -> list[Row]:
+def rows(
+    access: Access, memories: Iterable[Memory], found: Sequence[str] = (), weighed: bool = False
+) -> list[Row]:
     """For `components/rows.html`. `found` are the search's patterns, to highlight."""
     chips, base, zone, moment = Chips(access), access.url("memories"), get_default_timezone(), now()
-    days: dict[date, str] = {}
+    her_view = _("%(character)s’s view") % {"character": capfirst(access.character_id)}
+    # Translating is slow, and many rows share their words.
+    day, left = cache(day_label), cache(_in_words)
     stores: dict[str, str] = {}
-    prepared, in_words = [], cache(_in_words)
-    for memory in memories:
-        if (day := memory.written_at.astimezone(zone).date()) not in days:
-            days[day] = day_label(day)
+
+    def about(memory: Memory) -> Iterator[str]:
+        if weighed and memory.weight is not None:
+            yield _("weight %(weight)s") % {"weight": floatformat(memory.weight, 2)}
         if memory.store not in stores:
             stores[memory.store] = store_label(memory)
-        about = [stores[memory.store], days[day]]
+        yield stores[memory.store]
+        if memory.observer == "assistant":
+            yield her_view
+        yield day(memory.written_at.astimezone(zone).date())
         if memory.expires_at:
-            about.append(in_words(_hours_left(memory.expires_at, moment)))
+            yield left(_hours_left(memory.expires_at, moment))
         if not memory.active:
-            about.append(_("retired"))
-        text = highlighted(memory.text or "", found, EXCERPT)
-        if memory.title:
-            text = SafeString(f"<b>{highlighted(memory.title, found, EXCERPT)}</b> {text}")
-        url = f"{base}{memory.ref}/"
-        prepared.append(
-            Row(memory.ref, url, text, chips.of(memory), " · ".join(about), not memory.active)
+            yield _("retired")
+
+    return [
+        Row(
+            ref=memory.ref,
+            url=f"{base}{memory.ref}/",
+            text=_excerpt(memory, found),
+            chips=chips.of(memory),
+            about=" · ".join(about(memory)),
+            retired=not memory.active,
         )
-    return prepared
+        for memory in memories
+    ]
+
+
+def wording(memory: Memory) -> str:
+    """Its text as a curator reads it, where a fact is a sentence."""
+    return as_sentence(memory.text or "") if memory.carrier is FACTS else memory.text or ""
+
+
+def _excerpt(memory: Memory, found: Sequence[str]) -> SafeString:
+    text = highlighted(wording(memory), found, EXCERPT, tidy=stripped)
+    if not memory.title:
+        return text
+    return SafeString(f"<b>{highlighted(memory.title, found, EXCERPT, tidy=stripped)}</b> {text}")
 
 
 def store_label(memory: Memory) -> str:

@@ -4,9 +4,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from memory.query.memories import Memory
 from memory.query.selection import Page
 from memory.stores import hashes
-from novaberg_admin.web.api import listed
+from novaberg_admin.web import paging
+from novaberg_admin.web.api import listed, next_url
 
 
 class MemorySerializer(serializers.Serializer[None]):
@@ -23,7 +25,18 @@ class MemorySerializer(serializers.Serializer[None]):
     observer = serializers.CharField(allow_null=True)
     emotion = serializers.CharField(allow_null=True)
     arousal = serializers.FloatField(allow_null=True)
+    weight = serializers.FloatField(
+        allow_null=True, help_text="Of a long-term memory, as it has faded to by now."
+    )
     expires_at = serializers.DateTimeField(allow_null=True)
+
+
+def paged_memories(request: Request, page: paging.Page[Memory]) -> Response:
+    """Lists are long and asked for often, so a memory serialises itself."""
+    answer = {"results": [memory.as_json() for memory in page.items], "next": next_url(request, page.next)}
+    if notice := hashes.notice():
+        answer["notice"] = notice
+    return Response(answer)
 
 
 def listed_memories(request: Request, page: Page) -> Response:

@@ -14,8 +14,9 @@ register = template.Library()
 
 @register.filter
 def row_body(row: Row) -> SafeString:
+    classes = "row-body retired" if row.retired else "row-body"
     return SafeString(
-        f'<div class="row-body{" retired" * row.retired}">'
+        f'<div class="{classes}">'
         f'<a class="row-text" href="{escape(row.url)}">{row.text}</a>'
         f'<div class="row-meta">{row.chips}<span>{escape(row.about)}</span></div></div>'
     )

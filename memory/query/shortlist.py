@@ -1,0 +1,65 @@
+"""The rows that may hold a query's words: those in the index, and all that are newer than it."""
+
+from functools import lru_cache
+
+from memory.query.models import Progress, Words
+from memory.query.terms import tsquery
+from novaberg_admin import versions
+from novaberg_admin.carriers import Carrier, carriers
+from novaberg_admin.database import fetch
+
+MOST_NEWER = 5000
+
+Shortlist = dict[str, list[int]]
+"""Ids by store. A store that it lacks has to be read in full."""
+
+
+def shortlist(query: str, most: int | None = None) -> Shortlist:
+    """It leaves out a store with more than `most` rows in the index, where matches are dense."""
+    if not tsquery(query):
+        return {}
+    moment, stores = versions.moment(), tuple(carriers())
+    newer = (_newer.__wrapped__ if moment.is_writing else _newer)(stores, moment.snapshot)
+    if not newer:
+        return {}
+    limit = "ALL" if most is None else most + 1
+    # Planned without the limit, which would tempt PostgreSQL to read the whole table.
+    lookup = f"""ARRAY(
+        WITH found AS MATERIALIZED (
+            SELECT number FROM {Words._meta.db_table} WHERE terms @@ %s::tsquery
+        ) SELECT number FROM found LIMIT {limit}
+    )"""
+    asked = [tsquery(query, mark(store)) for store in newer]
+    [indexed] = fetch(f"SELECT {', '.join(lookup for _store in newer)}", asked)
+    return {
+        store: ids + newer[store]
+        for store, ids in zip(newer, indexed, strict=True)
+        if most is None or len(ids) <= most
+    }
+
+
+def mark(store: str) -> str:
+    """Each store's terms are apart from the others', so that each has a shortlist of its own."""
+    return f"{store[:2]}."
+
+
+def horizons() -> dict[str, int]:
+    sql = f"""SELECT store, horizon FROM {Progress._meta.db_table}
+        WHERE xmin::text::bigint = mod(written_by, {2**32})"""
+    return dict(fetch(sql))
+
+
+@lru_cache(maxsize=2)
+def _newer(stores: tuple[Carrier, ...], snapshot: str) -> Shortlist:
+    """It takes a look at every row, so it is kept until some transaction has ended."""
+    known = horizons()
+    selects = [
+        f"""SELECT '{carrier.name}', ARRAY(
+            SELECT id::bigint FROM {carrier.model._meta.db_table}
+            WHERE {versions.written_since(known[carrier.name])} LIMIT {MOST_NEWER + 1}
+        )"""
+        for carrier in stores
+        if carrier.name in known
+    ]
+    found = fetch(" UNION ALL ".join(selects)) if selects else []
+    return {store: ids for store, ids in found if len(ids) <= MOST_NEWER}

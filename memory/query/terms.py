@@ -1,0 +1,48 @@
+"""A text as terms for a GIN index, and a query as the terms that any match must have.
+
+The index only shortlists. What is found is decided by `search.patterns`.
+"""
+
+import re
+
+from memory.query import search
+from novaberg_admin.language.folding import fold
+
+LONGEST_TERM = 8
+MOST_TERMS = 20_000
+ANYTHING = "*"
+"""The one term of a text that has too many for PostgreSQL. It is always shortlisted."""
+
+_PART = re.compile(r"[^\W_]+")
+_JOINED = re.compile(r"[^\W_]++(?:[-‐'`]++[^\W_]++)*+")
+
+
+def terms(text: str, mark: str = "") -> str:
+    """A `tsvector`. Terms with a mark are only found by a query with the same."""
+    found: set[str] = set()
+    for word in set(_JOINED.findall(fold(text))):
+        parts = _PART.findall(word)
+        for part in parts:
+            found.update(_tails(part, search.SHORTEST_INSIDE))
+        if len(parts) > 1:
+            found.update(_tails("".join(parts), 1))
+    return " ".join(mark + term for term in (found if len(found) <= MOST_TERMS else [ANYTHING]))
+
+
+def tsquery(query: str, mark: str = "") -> str | None:
+    """None if the query has no word that the index could look for."""
+    conditions = []
+    for word in search.words(query):
+        parts = _PART.findall(word.plain)
+        if parts and not search.is_exotic(word.typed):
+            start = max(parts, key=len)[:LONGEST_TERM]
+            others = {form[:LONGEST_TERM] for form in word.whole | word.heads}
+            ways = [f"{start}:*", *(form for form in others if not form.startswith(start))]
+            conditions.append(f"({' | '.join(mark + way for way in ways)})")
+    return f"{' & '.join(conditions)} | '{mark}{ANYTHING}'" if conditions else None
+
+
+def _tails(word: str, shortest: int) -> list[str]:
+    """The word and its ends, since the index can only look for a term's start."""
+    starts = range(max(len(word) - shortest, 0) + 1)
+    return [word[start : start + LONGEST_TERM] for start in starts]
