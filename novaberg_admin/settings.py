@@ -28,6 +28,7 @@ FEATURES = [
     "novaberg_admin.jobs",
     "timeline",
     "memory.stores",
+    "memory.query",
     "memory.dismissals",
     "memory.conversations",
     "memory.meaning",

@@ -13,8 +13,9 @@ from memory.stores import declared  # noqa: F401 (it registers the stores)
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.tables import tables
-from novaberg_admin.web.inputs import Choice, Day, Id, Input, OldPaging, without_blanks
+from novaberg_admin.web.inputs import Choice, Id, Input, OldPaging, without_blanks
 from timeline import carrier  # noqa: F401 (and this the timeline)
+from timeline.dates.inputs import Day
 
 MOST_VALUES = 20
 ACTIVE, RETIRED = "active", "retired"
@@ -43,9 +44,9 @@ class Filters(Input):
     ] = ()
     timeline: Annotated[int | None, Id()] = None
     first: Annotated[date | None, Day(help_text=_OVERLAP), "from"] = None
-    last: Annotated[date | None, Day(help_text=_OVERLAP), "to"] = None
+    last: Annotated[date | None, Day(last=True, help_text=_OVERLAP), "to"] = None
     written_from: Annotated[date | None, Day()] = None
-    written_to: Annotated[date | None, Day()] = None
+    written_to: Annotated[date | None, Day(last=True)] = None
     store: Annotated[
         tuple[str, ...], _Several(child=Choice(_STORES), help_text="Any of these.")
     ] = ()

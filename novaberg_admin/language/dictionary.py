@@ -7,7 +7,6 @@ no twin in lower case.
 from collections.abc import Mapping
 from functools import cache, lru_cache
 from threading import Lock
-from time import sleep
 
 from novaberg_admin.language import endings
 from novaberg_admin.language.folding import fold
@@ -18,15 +17,10 @@ _RESPELLINGS = {"ae": "ä", "oe": "ö", "ue": "ü", "ss": "ß"}
 _loading = Lock()
 
 
-def preload() -> None:
-    """Loading takes a second, which a worker can spend before its first card is asked for."""
-    sleep(1)  # let the worker start first
-    _lemmas("de")
-
-
-def _lemmas(language: str) -> Mapping[str, str]:
+def entries(english: bool = False) -> Mapping[str, str]:
+    """Each listed form's lemma."""
     with _loading:
-        return _loaded(language)
+        return _loaded("en" if english else "de")
 
 
 @cache
@@ -40,20 +34,24 @@ def _loaded(language: str) -> Mapping[str, str]:
 @lru_cache(maxsize=20_000)
 def lemmas(key: str, english: bool = False) -> frozenset[str]:
     """The folded base forms of a folded word: "gehen" for "ging". None for an unknown word."""
-    known, spellings = _lemmas("en" if english else "de"), {key}
+    return frozenset(map(fold, spelled_lemmas(key, english)))
+
+
+def spelled_lemmas(key: str, english: bool) -> set[str]:
+    known, spellings = entries(english), {key}
     for plain, letter in _RESPELLINGS.items():
         spellings |= {
             spelling.replace(plain, letter, count) for spelling in spellings for count in (1, -1)
         }
     forms = spellings | {spelling.capitalize() for spelling in spellings}
-    return frozenset(fold(lemma) for form in forms if (lemma := known.get(form)))
+    return {lemma for form in forms if (lemma := known.get(form))}
 
 
 @lru_cache(maxsize=4096)
 def is_everyday(word: str, english: bool) -> bool:
     if english:
-        return f"{word.lower()}s" in _lemmas("en") and has_lower_twin(word, english)
-    known, noun = _lemmas("de"), word.capitalize()
+        return f"{word.lower()}s" in entries(english) and has_lower_twin(word, english)
+    known, noun = entries(), word.capitalize()
     return has_lower_twin(word, english) or any(
         known.get(noun + ending) == noun for ending in _NEVER_ON_A_NAME
     )
@@ -61,10 +59,10 @@ def is_everyday(word: str, english: bool) -> bool:
 
 def has_lower_twin(word: str, english: bool) -> bool:
     """As "Essen" has in the verb "essen"."""
-    return _lemmas("en" if english else "de").get(word.lower(), "").islower()
+    return entries(english).get(word.lower(), "").islower()
 
 
 def is_noun(word: str) -> bool:
     """Whether a capitalised German word is a plain noun, in any of its forms."""
-    lemma = _lemmas("de").get(word, word)
+    lemma = entries().get(word, word)
     return lemma not in (word, word.removesuffix("s")) or is_everyday(lemma, english=False)

@@ -25,9 +25,11 @@ class Form(NamedTuple):
 
 def forms(key: str) -> set[Form]:
     """Of a folded word. A compound takes the forms of its last part, and a name sheds its ending."""
-    if known := {*_listed(key, english=False), *_listed(key, english=True)}:
-        return known
-    guessed = {Form(stem, is_noun=False) for stem, _ending in endings.stems(key)}
+    listed = {*_listed(key, english=False), *_listed(key, english=True)}
+    if len({form.key for form in listed}) > 1:
+        return listed
+    shed = endings.stems(key, ["s"] if listed else endings.NOUN)
+    guessed = listed | {Form(stem, is_noun=False) for stem, _ending in shed}
     for cut in range(endings.SHORTEST_STEM, min(len(key), LONGEST_COMPOUND) - SHORTEST_HEAD + 1):
         if heads := [form.key for form in _listed(key[cut:], english=False) if form.is_noun]:
             return guessed | {Form(key[:cut] + head, is_noun=True) for head in heads}
@@ -41,13 +43,36 @@ def preload() -> None:
 
 
 def _listed(key: str, english: bool) -> Iterator[Form]:
+    lemmas = dictionary.spelled_lemmas(key, english)
+    if not english:
+        lemmas |= {verb for lemma in lemmas for verb in _verbs_behind(lemma)}
+    for lemma in lemmas:
+        spellings = _spellings(lemma, english)
+        if not english and lemma.islower():
+            spellings |= {twin for twin in _near(spellings) if lemma in _verbs_behind(twin)}
+        yield from (Form(fold(each), not english and lemma[0].isupper()) for each in spellings)
+
+
+def _spellings(lemma: str, english: bool) -> set[str]:
+    with _loading:
+        bucket = _by_lemma(english)[hash(lemma.encode()) % BUCKETS]
     lemma_of = dictionary.entries(english)
-    for lemma in dictionary.lemmas(key, english):
-        with _loading:
-            bucket = _by_lemma(english)[hash(lemma.encode()) % BUCKETS]
-        for spelling in [lemma, *bucket.decode().splitlines()]:
-            if spelling == lemma or lemma_of.get(spelling) == lemma:
-                yield Form(fold(spelling), is_noun=not english and lemma[0].isupper())
+    return {lemma, *(form for form in bucket.decode().splitlines() if lemma_of.get(form) == lemma)}
+
+
+def _verbs_behind(word: str) -> set[str]:
+    """The dictionary gives a word one lemma, so "verloren" and "stand" have lost their verbs."""
+    lemma_of = dictionary.entries()
+    if not word.islower() or lemma_of.get(word) != word or f"{word}d" in lemma_of:
+        return set()
+    kin = (f"{word}est", f"{word.removesuffix('en')}st", word.removeprefix("ge"))
+    return {lemma for each in kin if (lemma := lemma_of.get(each, "")).endswith("n")} - {word}
+
+
+def _near(forms: set[str]) -> set[str]:
+    """Where to look for such a word, from the forms that its verb has kept."""
+    bare = {form.removesuffix("st").removesuffix("e") for form in forms}
+    return {near for form in bare | forms for near in (form, f"{form}en", f"ge{form}")} - forms
 
 
 @cache

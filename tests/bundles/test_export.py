@@ -30,7 +30,7 @@ def table(text, separator=","):
 
 
 def memory(text):
-    return Memory("lzg", 1, "1", "1", MOMENT, None, text, [], None, [], True, *[None] * 4)
+    return Memory("lzg", 1, "1", "1", MOMENT, None, text, [], None, [], True, *[None] * 5)
 
 
 @pytest.mark.parametrize(("name", "separator"), [("comma", ","), ("semicolon", ";")])
