@@ -62,7 +62,7 @@ def latest(
     slot, moment = (user_id, key), versions.moment()
     current = moment.versions(reads or versions.everything())
     state = probe.schema(), current
-    is_large = sum(version.rows for version in current) > (wait_up_to or SMALL_STORE)
+    is_large = sum(version.rows for version in current) > (SMALL_STORE if wait_up_to is None else wait_up_to)
     with _guard:
         if kept := _kept.get(slot):
             _kept.move_to_end(slot)

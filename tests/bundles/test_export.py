@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from memory.bundles import export
 from memory.bundles.export_formats import as_csv, as_markdown
 from memory.query.memories import Memory
+from novaberg_admin.errors import Unavailable
 from tests import novaberg
 from tests.people import signed_in
 
@@ -108,3 +109,27 @@ def test_an_empty_bundle_and_a_wrong_format(curator):
     assert "format" in curator.api("get", "export/", {"format": "xls"}).json()
     url = "/api/v1/pairs/meister/nova/export/"
     assert curator.get(url, headers={"Accept": "text/csv"}).status_code == 200
+
+
+def test_without_redis_an_export_is_refused_unless_it_needs_none(curator, settings, tmp_path):
+    novaberg.node(), novaberg.short_term()
+    settings.REDIS_URL = f"unix://{tmp_path}/away.sock"
+    assert curator.api("get", "export/").status_code == 503
+    assert curator.page("export/").status_code == 503
+    assert len(table(body(curator, store="lzg"))) == 2
+
+
+def test_an_export_holds_what_redis_has_even_if_our_copy_lags(curator):
+    novaberg.short_term("Ganz frisch", synced=False)
+    assert "Ganz frisch" in body(curator)
+
+
+@pytest.mark.parametrize("name", export.MEDIA_TYPES)
+def test_an_export_that_fails_midway_says_so(curator, settings, tmp_path, monkeypatch, name):
+    monkeypatch.setattr(export, "PAGE_SIZE", 1)
+    novaberg.node(), novaberg.node(), novaberg.short_term()
+    response, received = curator.api("get", "export/", {"format": name}), []
+    settings.REDIS_URL = f"unix://{tmp_path}/away.sock"
+    with pytest.raises(Unavailable):
+        received.extend(response.streaming_content)
+    assert b"INCOMPLETE" in received[-1]

@@ -7,7 +7,9 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
-from novaberg_admin import cache
+from memory.stores.models import TurnLink
+from novaberg_admin.database import fetch
+from novaberg_admin.web.paging import Cursor
 from tests import novaberg
 from tests.novaberg import entity, entry, node, short_term
 from tests.people import signed_in
@@ -59,28 +61,6 @@ def test_a_theme_is_one_in_every_case_normalisation_and_spacing(curator):
     node(themes=["Buro Umzug"], active=False)
     assert set(curator.refs(theme="bÜro umzug")) == lzg(*nodes)
     assert curator.api("get", "facets/").json()["themes"] == [{"name": "Büro Umzug", "count": 6}]
-
-
-def test_a_costly_vocabulary_still_finds_the_newest_spelling(curator, monkeypatch):
-    monkeypatch.setattr(cache, "CHEAP_SECONDS", 0)
-    monkeypatch.setattr(cache, "PAUSE_PER_COST", 10**6)
-    old, bare = node(themes=["Garten"]), node()
-    assert set(curator.refs(theme="garten")) == lzg(old)
-    new, hashed = node(themes=["GARTEN"]), short_term(themen="gArten")
-    curator.api("post", "bindings/", {"refs": [*lzg(bare)], "add_themes": ["Wetter"]})
-    assert set(curator.refs(theme="garten")) == lzg(old, new) | {hashed.ref}
-    assert set(curator.refs(theme="wetter")) == lzg(bare)
-
-
-def test_costly_counts_follow_our_own_changes_at_once(curator, monkeypatch):
-    monkeypatch.setattr(cache, "CHEAP_SECONDS", 0)
-    monkeypatch.setattr(cache, "PAUSE_PER_COST", 10**6)
-    first = node()
-    assert curator.api("get", "facets/").json()["total"] == 1
-    node(), node()
-    assert curator.api("get", "facets/").json()["total"] == 1
-    curator.api("post", "retirements/", {"refs": [*lzg(first)]})
-    assert curator.api("get", "facets/").json()["total"] == 2
 
 
 def test_days_are_local(curator):
@@ -152,20 +132,20 @@ def test_what_counts_as_active(curator):
     assert curator.refs(state="retired") == [f"note:{archived.pk}"]
 
 
-@pytest.mark.parametrize("limit", [1, 2, 5])
-def test_paging_meets_every_row_once_even_where_times_are_equal(curator, limit):
+@pytest.mark.parametrize(("limit", "order"), [(1, "newest"), (5, "newest"), (2, "weight")])
+def test_paging_meets_every_row_once_even_where_times_are_equal(curator, limit, order):
     moment, anna = utc("2026-05-01T10:00"), entity()
     for offset in 0, 0, 1:
         at = moment + timedelta(seconds=offset)
         node(written_at=at), novaberg.note(written_at=at), novaberg.fact(anna, written_at=at)
         short_term(erstellt_am=at.timestamp())
-    seen, page = [], curator.api("get", "memories/", {"limit": limit}).json()
+    seen, page = [], curator.api("get", "memories/", {"limit": limit, "order": order}).json()
     while True:
         seen += [memory["ref"] for memory in page["results"]]
         if not page["next"]:
             break
         page = curator.get(page["next"]).json()
-    assert seen == curator.refs()
+    assert seen == curator.refs(order=order)
     assert len(seen) == 12
 
 
@@ -181,6 +161,11 @@ def test_paging_meets_every_row_once_even_where_times_are_equal(curator, limit):
         ({"q": "a" * 201}, "q"),
         ({"limit": 501}, "limit"),
         ({"cursor": "'; --"}, "cursor"),
+        ({"cursor": str(Cursor(["gestern", "lzg", 1]))}, "cursor"),
+        ({"cursor": str(Cursor([1]))}, "cursor"),
+        ({"from": "0001-01-01"}, "from"),
+        ({"written_from": "2026-02-02", "written_to": "2026-02-01"}, "written_to"),
+        ({"order": "size"}, "order"),
     ],
 )
 def test_a_wrong_filter_is_named(curator, query, field):
@@ -207,3 +192,39 @@ def test_a_list_takes_a_constant_number_of_queries_and_counts_nothing(stores, pa
         novaberg.one_of_each(entity(f"E{number}"), entry())
     assert len(queries()) == len(few) <= 9
     assert not any("count(" in sql.lower() or "embedding" in sql for sql in few)
+
+
+def test_by_weight_the_heaviest_node_comes_first_and_other_stores_last(curator):
+    light, heavy, broken = (node(decayed_weight=weight) for weight in (0.25, 3.9, 1))
+    fetch("UPDATE lzg_knoten SET gewicht_decay = 'NaN' WHERE id = %s", [broken.pk])
+    short_term()
+    results = curator.api("get", "memories/", {"order": "weight"}).json()["results"]
+    assert [memory["weight"] for memory in results] == [3.9, 0.25, None, None]
+    assert [memory["ref"] for memory in results[:2]] == [f"lzg:{heavy.pk}", f"lzg:{light.pk}"]
+    assert "weight 3.90" in curator.page("memories/", {"order": "weight"}).text
+
+
+def test_origin_goes_by_the_turn_that_made_a_memory(curator):
+    novaberg.turn("own", content={"herkunft": "eigener_impuls"})
+    novaberg.turn("said")
+    novaberg.turn("said", content={"herkunft": "eigener_impuls"}, character_id="aria")
+    own, answered, _unlogged = (node(observer="assistant") for _copy in range(3))
+    told = node(observer="user")
+    for turn, made in ("own", own), ("said", answered):
+        novaberg.insert(TurnLink, turn_id=turn, short_term_key=made.source_key, node_id=made.pk)
+    novaberg.insert(TurnLink, turn_id="own", short_term_key="later", node_id=answered.pk)
+    thought = short_term(turn_id="own")
+    assert set(curator.refs(origin="impulse")) == lzg(own) | {thought.ref}
+    assert set(curator.refs(origin="user")) == lzg(answered, told)
+    assert curator.api("get", "facets/", {"origin": "impulse"}).json()["total"] == 2
+    assert curator.page("memories/", {"store": "lzg"}).text.count("Nova’s view") == 3
+
+
+def test_an_entity_of_another_pair_has_no_name_in_a_filter_or_an_export(stores):
+    secret = entity("Geheimrat")
+    node(entity_ids=[secret.pk])
+    narrow = signed_in("narrow", "meister/aria:viewer")
+    for path in "memories/", "facets/", "filter/", "export/":
+        answer = narrow.page(path, {"entity": secret.pk, "format": "md"}, character="aria")
+        assert answer.status_code == 200
+        assert "geheimrat" not in f"{answer.getvalue()}{answer.headers}".lower()

@@ -59,3 +59,18 @@ def test_a_picker_offers_a_few_and_tells_namesakes_apart(curator):
     assert options.count("<button") == 8
     assert options.count("known since") == 2
     assert "new_entities" in curator.page("options/", {"axis": "entity", "typed": "Berta"}).text
+
+
+def test_the_index_of_themes_skips_nothing_when_it_shrinks(curator):
+    nodes = [node(themes=[name]) for name in ("Aal", "Bär", "Chor", "Dach")]
+    first = curator.page("themes/", {"limit": 2}).context["page"]
+    curator.api("post", "retirements/", {"refs": [f"lzg:{each.pk}" for each in nodes[:2]]})
+    second = curator.page("themes/", {"limit": 2, "cursor": first.next}).context["page"]
+    assert first.items + second.items == ["Aal", "Bär", "Chor", "Dach"]
+
+
+def test_markdown_is_rendered_on_a_memorys_page_and_stripped_in_its_row(curator):
+    memory = node("## Plan\nMit **Anna** nach [Ulm](https://example.org)")
+    assert "Mit <strong>Anna</strong>" in curator.page(f"memories/lzg:{memory.pk}/").text
+    assert ">Plan\nMit Anna nach Ulm<" in curator.page("memories/").text
+    assert "Mit <mark>Anna</mark> nach" in curator.page("memories/", {"q": "anna"}).text

@@ -1,0 +1,144 @@
+"""A count is fresh or marked as being renewed, and it equals the page that it links to."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from urllib.parse import urlsplit
+
+import psycopg
+import pytest
+from django.conf import settings
+from django.db import transaction
+from django.http import QueryDict
+
+from memory.query import facets
+from memory.query.filters import Filters
+from memory.query.selection import Selection
+from novaberg_admin import cache
+from novaberg_admin.database import fetch
+from tests import novaberg
+from tests.novaberg import entity, entry, node, short_term
+from tests.people import signed_in
+
+
+@pytest.fixture
+def counted(monkeypatch):
+    """Grows with each count of facets."""
+    count, made = facets._count, []
+    monkeypatch.setattr(facets, "_count", lambda *asked: made.append(asked) or count(*asked))
+    return made
+
+
+@pytest.fixture
+def large(monkeypatch):
+    monkeypatch.setattr(cache, "SMALL_STORE", 0)
+
+
+def total(person):
+    return person.api("get", "facets/").json()["total"]
+
+
+def test_nothing_is_counted_again_while_no_memory_changes(curator, counted):
+    node(), short_term()
+    assert total(curator) == 2
+    signed_in("another", "meister/nova:viewer").page("")
+    novaberg.turn()
+    counted.clear()
+    assert (total(curator), counted) == (2, [])
+
+
+def test_every_kind_of_write_is_noticed(curator, large):
+    node(), novaberg.file()
+    for sql, left in [
+        ("UPDATE lzg_knoten SET aktiv = false", 1),
+        ("UPDATE lzg_knoten SET aktiv = true", 2),
+        ("UPDATE dateien_wurzeln SET aktiv = false", 1),
+        ("DELETE FROM lzg_knoten", 0),
+    ]:
+        total(curator)
+        fetch(sql)
+        assert total(curator) == left
+
+
+def test_a_write_that_commits_late_is_noticed(curator):
+    node()
+    with psycopg.connect(settings.POSTGRES_URL) as other:
+        other.execute("UPDATE lzg_knoten SET aktiv = false")
+        node()
+        assert total(curator) == 2
+    assert total(curator) == 1
+
+
+def test_an_expiry_is_noticed_with_no_write(curator, nova):
+    short_term()
+    fetch("UPDATE stores_shorttermentry SET expires_at = now() + interval '0.4 s'")
+    assert facets.facets(nova, Filters()).total == 1
+    time.sleep(0.4)
+    assert facets.facets(nova, Filters()).total == 0
+
+
+def test_a_count_within_a_change_that_is_rolled_back_is_not_kept(nova):
+    node()
+    with transaction.atomic():
+        node()
+        assert facets.facets(nova, Filters()).total == 2
+        transaction.set_rollback(True)
+    assert facets.facets(nova, Filters()).total == 1
+
+
+def test_a_large_stores_page_shows_the_last_count_marked_and_asks_again(curator, large):
+    node()
+    assert "counting again" not in curator.page("facets/").text
+    node()
+    stale = curator.page("facets/").text
+    assert "1 memory" in stale
+    assert "counting again" in stale
+    assert 'hx-get="/p/meister/nova/facets/"' in stale
+    deadline = time.monotonic() + 20
+    while "counting again" in (page := curator.page("facets/").text):
+        assert time.monotonic() < deadline
+    assert "2 memories" in page
+
+
+def test_a_large_store_finds_a_spelling_that_came_since_its_themes_were_counted(curator, large):
+    old, changed = node(themes=["Garten"]), node()
+    assert curator.refs(theme="garten") == [f"lzg:{old.pk}"]
+    fetch("UPDATE lzg_knoten SET themen = '{GARTEN}' WHERE id = %s", [changed.pk])
+    short_term(themen="gArten")
+    assert len(curator.refs(theme="garten")) == 3
+
+
+def test_every_count_equals_the_page_of_its_link(curator, nova):
+    anna, january = entity(), datetime(2026, 1, 17, 23, tzinfo=UTC)
+    spans = [
+        entry(start=january, type="erinnerungs_anker", precision="day"),
+        entry(start=january + timedelta(days=5), type="erinnerungs_anker", precision="day"),
+        entry(start=january - timedelta(days=17), type="erinnerungs_anker", precision="quarter"),
+    ]
+    for number, emotion in enumerate(["Ärger", "aerger", "freude ", "Freude", "seltsam", ""]):
+        node(
+            anchor_id=spans[number % 3].pk,
+            written_at=january + timedelta(days=9 * number - 9),
+            emotion=emotion,
+            themes=["Garten", "garten "][: number % 3],
+            entity_ids=[anna.pk] * (number % 3),
+        )
+
+    def opened(url):
+        return Selection(nova, Filters.read(QueryDict(urlsplit(url).query))).count()
+
+    for query in [
+        {},
+        {"from": "2026-01-18", "to": "2026-01-18"},
+        {"from": "2026-01-20"},
+        {"written_from": "2026-01-18", "written_to": "2026-02-10"},
+        {"timeline": spans[2].pk, "theme": "garten"},
+    ]:
+        context = curator.page("facets/", query).context
+        links = [link for links in context["groups"].values() for link in links]
+        links += [bar.link for bar in context["bars"] if bar.link.url]
+        assert len(links) > 3
+        assert [opened(link.url) for link in links] == [link.number for link in links]
+    for by in "anchor", "written":
+        context = curator.page("time/", {"by": by, "month": "2026-01"}).context
+        cells = [context["month"], *filter(None, context["days"]), context["years"][0][0]]
+        assert [opened(cell.url) for cell in cells] == [cell.number for cell in cells]

@@ -1,0 +1,43 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from novaberg_admin.markup import rendered, stripped
+
+PIECES = [
+    *("<script>", "<img src=x onerror=a>", "![a](http://b/c.png)", "[a](javascript:b)", "<http://b>"),
+    *('[a](http://b/" onclick="c)', "[a](/logout/)", "```a\" style=\"b\n", "|a|\n|:-:|\n", "&lt;"),
+    *("# ", "**", "`", "\n", "\n\n", "- ", "3. ", "> ", "a"),
+]
+
+
+@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
+def test_only_harmless_tags_and_attributes_come_out(text):
+    harmless = "p|br|strong|em|code|pre|ul|ol|li|blockquote|hr|table|thead|tbody|tr|th|td|a"
+    attribute = r'(?:class|title|rel|start|value)="[^"]*"|href="https?://[^"]*"'
+    for tag in re.findall("<[^>]*>", rendered(text)):
+        assert re.fullmatch(rf"</?(?:{harmless})(?: (?:{attribute}))*>", tag)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lehrer*innen und Schüler*innen",
+        "2*3*4 ist 2 * 12",
+        "snake_case_name in C:\\*",
+        "#urlaub bei -5 Grad",
+        "<b>&amp;</b>",
+        "[1]: eine Fußnote",
+    ],
+)
+def test_what_only_resembles_markdown_stays(text):
+    assert stripped(text) == text
+    assert not re.search("<(?!/?p>)", rendered(text))
+
+
+def test_a_list_keeps_its_own_numbers():
+    text = "3. Mai: **Ulm**\n7. Juni: ![Rom](http://b/c.png)"
+    assert stripped(text) == "3. Mai: Ulm\n7. Juni: Rom"
+    assert '<li value="7">Juni: Rom</li>' in rendered(text)
