@@ -46,7 +46,9 @@ _guard = Lock()
 _aside = ThreadPoolExecutor(max_workers=2, thread_name_prefix="count")
 
 
-def remember(user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = (), lazy: bool = False) -> Value:
+def remember(
+    user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = (), lazy: bool = False
+) -> Value:
     """The result of `make`, fresh."""
     return latest(user_id, key, make, reads, wait_up_to=float("inf")).value
 
@@ -62,7 +64,9 @@ def latest(
     slot, moment = (user_id, key), versions.moment()
     current = moment.versions(reads or versions.everything())
     state = probe.schema(), current
-    is_large = sum(version.rows for version in current) > (SMALL_STORE if wait_up_to is None else wait_up_to)
+    is_large = sum(version.rows for version in current) > (
+        SMALL_STORE if wait_up_to is None else wait_up_to
+    )
     with _guard:
         if kept := _kept.get(slot):
             _kept.move_to_end(slot)

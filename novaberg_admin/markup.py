@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from html import escape
-from typing import Any
 
 from django.utils.html import linebreaks
 from django.utils.safestring import SafeString

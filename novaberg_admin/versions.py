@@ -91,6 +91,6 @@ def _version(model: type[Model]) -> str:
         newest = f"SELECT xmin FROM {table} ORDER BY id DESC LIMIT {TAIL}"
         rows = f"(({newest}) UNION ALL (SELECT xmin FROM {table} ORDER BY id LIMIT 1)) ends"
     end = "min(expires_at) FILTER (WHERE expires_at > now())" if model in expiring else "NULL"
-    # Only `age` makes a number of a stamp cheaply. It grows as time passes, but a difference doesn't.
+    # Only `age` makes a number of a stamp cheaply. Ages grow, but their difference doesn't.
     stamp = "age(xmin) - (SELECT age('3'::xid)::bigint)"
     return f"count(*), sum(hashint8({stamp})), {end}::timestamptz FROM {rows}"

@@ -22,8 +22,8 @@ from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
 from novaberg_admin.language.folding import fold
 from novaberg_admin.web.inputs import Choice, Input, without_blanks
-from novaberg_admin.web.paging import Page, Paging, page_of_list
 from novaberg_admin.web.pages import pair_page
+from novaberg_admin.web.paging import Page, Paging, page_of_list
 
 PER_PAGE = 120
 HEAT_LEVELS = 4

@@ -1,5 +1,7 @@
 """A bundle: its list, and the counts beside it."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -19,7 +21,6 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Missing
 from novaberg_admin.web.inputs import LARGEST_ID
 from novaberg_admin.web.pages import pair_page
-from dataclasses import replace
 
 HITS = 8
 SIDE_ROWS = 5
@@ -123,5 +124,3 @@ def entity_world(request: HttpRequest, access: Access, id: int) -> HttpResponse:
                 (label, list(zip(rows(access, page.memories), page.memories, strict=True)), more)
             )
     return render(request, "bundles/entity.html#world", {"panels": panels})
-
-

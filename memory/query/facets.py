@@ -13,8 +13,8 @@ from memory.query.filters import BY_DATE, Filters
 from memory.query.selection import Selection, emotion_key
 from memory.stores.models import Entity
 from memory.stores.vocabulary import vocabulary
-from novaberg_admin.access.grants import Access
 from novaberg_admin import versions
+from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import Counted, Tables, latest, remember
 from novaberg_admin.database import fetch
 from timeline import anchors

@@ -1,5 +1,6 @@
 """A bundle is a set of filters. Pages and the API read them from the same query."""
 
+from copy import deepcopy
 from dataclasses import fields
 from datetime import date
 from typing import Annotated, Any, Self
@@ -31,7 +32,8 @@ _ORDER = "By weight, the heaviest long-term memory comes first, and other stores
 
 class _Several(ListField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"max_length": MOST_VALUES})
+        # `Input` builds each field twice, and a child can belong to only one.
+        super().__init__(**options | {"child": deepcopy(options["child"])}, max_length=MOST_VALUES)
 
     def to_internal_value(self, data: Any) -> Any:
         return tuple(dict.fromkeys(super().to_internal_value(data)))

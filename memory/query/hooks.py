@@ -1,6 +1,6 @@
 """What this app adds to those below it."""
 
-from memory.query import indexing  # noqa: F401 (it registers its routine)
+from memory.query import indexing
 from memory.stores.models import Edge, LogRow, ObjectTurn, ShortTermEntry, TurnLink
 from novaberg_admin import versions
 

@@ -1,4 +1,4 @@
-"""The search index. It is derived, and can be emptied at any time."""
+"""The search index. It is derived, and a crash of PostgreSQL empties both of its tables."""
 
 from django.contrib.postgres.indexes import GinIndex
 from django.contrib.postgres.search import SearchVectorField
@@ -31,7 +31,7 @@ class Progress(models.Model):
     store = models.TextField(primary_key=True)
     horizon = models.BigIntegerField()
     written_by = models.BigIntegerField()
-    """The row's own transaction. After a restore from a dump it differs, and the horizon is void."""
+    """This row's transaction. A restore from a dump changes that, which voids the horizon."""
 
     class Meta:
         default_permissions = ()

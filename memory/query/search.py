@@ -44,11 +44,12 @@ class Word(NamedTuple):
     def pattern(self) -> str:
         is_inside = len(self.plain) >= SHORTEST_INSIDE and self.plain.isalnum()
         start = "" if is_inside or not self.plain[:1].isalnum() else _START
-        ways = [start + _loosely(self.plain)]
+        ways = []
         if self.whole:
             ways.append(_START + _any_of(self.whole) + _END)
         if self.heads:
             ways.append(_any_of(self.heads) + _END)
+        ways.append(start + _loosely(self.plain))
         if is_exotic(self.typed):
             ways.append(_literally(self.typed))
         return _either(ways)
@@ -145,7 +146,9 @@ def _any_of(keys: Collection[str]) -> str:
     """Words that begin alike share that part, as each branch slows the search."""
     branches = [
         _spellings(letter) + _any_of([key.removeprefix(letter) for key in alike])
-        for letter, alike in groupby(sorted(filter(None, keys)), lambda key: _LETTER.findall(key)[0])
+        for letter, alike in groupby(
+            sorted(filter(None, keys)), lambda key: _LETTER.findall(key)[0]
+        )
     ]
     if branches and "" in keys:
         return f"(?:{'|'.join(branches)})?"

@@ -20,9 +20,9 @@ from memory.query.search import highlighted
 from memory.stores.declared import FACTS, LONG_TERM
 from memory.stores.models import Entity, ShortTermEntry
 from memory.stores.relations import as_sentence
-from novaberg_admin.markup import stripped
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
+from novaberg_admin.markup import stripped
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
 from timeline.periods import day_label

@@ -33,7 +33,10 @@ class MemorySerializer(serializers.Serializer[None]):
 
 def paged_memories(request: Request, page: paging.Page[Memory]) -> Response:
     """Lists are long and asked for often, so a memory serialises itself."""
-    answer = {"results": [memory.as_json() for memory in page.items], "next": next_url(request, page.next)}
+    answer = {
+        "results": [memory.as_json() for memory in page.items],
+        "next": next_url(request, page.next),
+    }
     if notice := hashes.notice():
         answer["notice"] = notice
     return Response(answer)

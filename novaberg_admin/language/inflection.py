@@ -12,6 +12,7 @@ from novaberg_admin.language.folding import fold
 
 BUCKETS = 50_000
 SHORTEST_HEAD = 4
+SHORTEST_TWIN = 5
 LONGEST_COMPOUND = 40
 
 _loading = Lock()
@@ -24,7 +25,7 @@ class Form(NamedTuple):
 
 
 def forms(key: str) -> set[Form]:
-    """Of a folded word. A compound takes the forms of its last part, and a name sheds its ending."""
+    """Of a folded word. A compound takes the forms of its last part, a name sheds its ending."""
     listed = {*_listed(key, english=False), *_listed(key, english=True)}
     if len({form.key for form in listed}) > 1:
         return listed
@@ -63,7 +64,13 @@ def _spellings(lemma: str, english: bool) -> set[str]:
 def _verbs_behind(word: str) -> set[str]:
     """The dictionary gives a word one lemma, so "verloren" and "stand" have lost their verbs."""
     lemma_of = dictionary.entries()
-    if not word.islower() or lemma_of.get(word) != word or f"{word}d" in lemma_of:
+    is_infinitive = f"{word}d" in lemma_of
+    if (
+        len(word) < SHORTEST_TWIN
+        or not word.islower()
+        or lemma_of.get(word) != word
+        or is_infinitive
+    ):
         return set()
     kin = (f"{word}est", f"{word.removesuffix('en')}st", word.removeprefix("ge"))
     return {lemma for each in kin if (lemma := lemma_of.get(each, "")).endswith("n")} - {word}

@@ -64,7 +64,7 @@ def test_no_formula_appears_under_either_separator(text, written, read):
     assert cell.replace("'", "") == text
 
 
-def test_markdown_shows_markup_as_text():
+def test_markdown_shows_markup_as_text(stores):
     text = "<img src=x> ![a](http://b)\n\n# Titel\n1. eins\n    - zwei\n---"
     quoted = re.findall("^> (.*?) *$", "".join(as_markdown([[memory(text)]], "x")), re.MULTILINE)
     assert quoted == [

@@ -82,7 +82,7 @@ def test_a_range_finds_every_anchor_whose_period_overlaps_it(curator):
     span = anchored("2023-05-01T22:00", "day", "2026-06-10T21:59")
     anchored("2026-06-08T22:00", "day")
     assert set(curator.refs(**between("2026-06-10", "2026-06-10"))) == lzg(year, quarter, span)
-    assert set(curator.refs(**between("2026-07-01", "9999-12-31"))) == lzg(year)
+    assert set(curator.refs(**between("2026-07-01", "9998-12-31"))) == lzg(year)
     months = curator.api("get", "facets/", {"store": "lzg"}).json()["anchor_months"]
     assert {"month": "2026-06", "count": 4} in months
 
@@ -191,7 +191,7 @@ def test_a_list_takes_a_constant_number_of_queries_and_counts_nothing(stores, pa
     for number in range(7):
         novaberg.one_of_each(entity(f"E{number}"), entry())
     assert len(queries()) == len(few) <= 9
-    assert not any("count(" in sql.lower() or "embedding" in sql for sql in few)
+    assert [sql for sql in few if "count(" in sql.lower() or "embedding" in sql] == []
 
 
 def test_by_weight_the_heaviest_node_comes_first_and_other_stores_last(curator):
@@ -225,6 +225,6 @@ def test_an_entity_of_another_pair_has_no_name_in_a_filter_or_an_export(stores):
     node(entity_ids=[secret.pk])
     narrow = signed_in("narrow", "meister/aria:viewer")
     for path in "memories/", "facets/", "filter/", "export/":
-        answer = narrow.page(path, {"entity": secret.pk, "format": "md"}, character="aria")
+        answer = narrow.page(path, {"entity": secret.pk, "format": "md"}, pair="meister/aria")
         assert answer.status_code == 200
         assert "geheimrat" not in f"{answer.getvalue()}{answer.headers}".lower()

@@ -7,8 +7,14 @@ from hypothesis import strategies as st
 from novaberg_admin.markup import rendered, stripped
 
 PIECES = [
-    *("<script>", "<img src=x onerror=a>", "![a](http://b/c.png)", "[a](javascript:b)", "<http://b>"),
-    *('[a](http://b/" onclick="c)', "[a](/logout/)", "```a\" style=\"b\n", "|a|\n|:-:|\n", "&lt;"),
+    *(
+        "<script>",
+        "<img src=x onerror=a>",
+        "![a](http://b/c.png)",
+        "[a](javascript:b)",
+        "<http://b>",
+    ),
+    *('[a](http://b/" onclick="c)', "[a](/logout/)", '```a" style="b\n', "|a|\n|:-:|\n", "&lt;"),
     *("# ", "**", "`", "\n", "\n\n", "- ", "3. ", "> ", "a"),
 ]
 

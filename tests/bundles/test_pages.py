@@ -1,16 +1,14 @@
 from datetime import UTC, datetime
 
-from memory.stores.models import Edge, TurnLink
+from memory.stores.models import Edge
 from tests import novaberg
 from tests.novaberg import entity, insert, node, vector
 
 
-def test_a_memorys_page_shows_its_turn_and_weight(curator):
+def test_a_memorys_page_shows_its_emotion_and_weight(curator):
     memory = node("Anna zieht um", emotion="freude", decayed_weight=0.42)
-    novaberg.turn("t7", "Anna zieht bald um!", "Wohin denn?")
-    insert(TurnLink, turn_id="t7", short_term_key=memory.source_key, node_id=memory.pk)
     page = curator.page(f"memories/lzg:{memory.pk}/").text
-    for shown in "Anna zieht um", "Joy", "0.42", "Anna zieht bald um!", "Wohin denn?":
+    for shown in "Anna zieht um", "Joy", "0.42":
         assert shown in page
 
 

@@ -36,8 +36,11 @@ class Migration(migrations.Migration):
                 ],
             },
         ),
+        # As with the copy of short-term memory, nothing of these reaches the write-ahead log.
         migrations.RunSQL(
-            """ALTER TABLE query_words ADD FOREIGN KEY (entry_key)
+            """ALTER TABLE query_progress SET UNLOGGED;
+            ALTER TABLE query_words SET UNLOGGED;
+            ALTER TABLE query_words ADD FOREIGN KEY (entry_key)
             REFERENCES stores_shorttermentry (key) ON DELETE CASCADE""",
             migrations.RunSQL.noop,
         ),
