@@ -87,15 +87,18 @@ def test_a_range_finds_every_anchor_whose_period_overlaps_it(curator):
     assert {"month": "2026-06", "count": 4} in months
 
 
-def test_reads_follow_a_moved_entry_but_facts_keep_their_row(curator):
+def test_reads_follow_a_moved_entry(curator):
     last = entry(start=utc("2026-08-01T10:00"))
     middle = entry(start=utc("2026-07-01T10:00"), active=False, successor_id=last.pk)
     first = entry(start=utc("2026-06-01T10:00"), active=False, successor_id=middle.pk)
     memory, fact = node(anchor_id=first.pk), novaberg.fact(entity(), anchor_id=first.pk)
-    assert set(curator.refs(timeline=last.pk)) == lzg(memory) | {f"timeline:{last.pk}"}
-    assert curator.refs(to="2026-07-31") == [f"fact:{fact.pk}"]
+    assert set(curator.refs(timeline=last.pk)) == lzg(memory) | {
+        f"timeline:{last.pk}",
+        f"fact:{fact.pk}",
+    }
+    assert curator.refs(to="2026-07-31") == []
     assert curator.api("get", f"memories/lzg:{memory.pk}/").json()["timeline"] == last.pk
-    assert curator.api("get", f"memories/fact:{fact.pk}/").json()["timeline"] == first.pk
+    assert curator.api("get", f"memories/fact:{fact.pk}/").json()["timeline"] == last.pk
     assert curator.refs(state="retired") == []
 
 
