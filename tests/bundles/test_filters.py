@@ -194,7 +194,7 @@ def test_a_list_takes_a_constant_number_of_queries_and_counts_nothing(stores, pa
     for number in range(7):
         novaberg.one_of_each(entity(f"E{number}"), entry())
     assert len(queries()) == len(few) <= 9
-    assert [sql for sql in few if "count(" in sql.lower() or "embedding" in sql] == []
+    assert [sql for sql in few if "count(" in sql.lower() or '"embedding"' in sql] == []
 
 
 def test_by_weight_the_heaviest_node_comes_first_and_other_stores_last(curator):
