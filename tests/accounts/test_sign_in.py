@@ -81,10 +81,10 @@ def test_of_several_requests_at_once_one_uses_the_link(ida):
 
 
 def test_previews_leave_a_link_alone(ida, client):
+    client.get(links.sign_in_path(ida, links.INVITATION), follow=True)
     link = links.sign_in_path(ida)
     client.head(link, follow=True)
     client.get(link, follow=True, headers={"Sec-Purpose": "prefetch"})
-    client.get(links.sign_in_path(ida, links.INVITATION), follow=True)
     assert Client().get(Client().get(link).url).status_code == 200
     assert not is_signed_in(client)
     assert client.post(link).status_code == 302
