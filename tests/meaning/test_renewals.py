@@ -1,0 +1,102 @@
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import numpy as np
+import pytest
+
+from memory.meaning import diagnosis, imitation, routines
+from memory.meaning.associations import STRONGEST
+from memory.meaning.vectors import stored_vectors
+from memory.stores.models import Edge, Node
+from novaberg_admin.errors import Unavailable
+from tests import novaberg
+from tests.jobs import catch_up
+
+
+def embedded(text, **values):
+    return novaberg.node(text, embedding=imitation.embed(text), **values)
+
+
+def pending(curator, pair="meister/nova"):
+    return curator.api("get", "pending/", pair=pair).json()["count"]
+
+
+def correct(curator, node, text):
+    assert curator.api("patch", f"memories/lzg:{node.pk}/", {"text": text}).status_code == 200
+
+
+@pytest.fixture
+def ollama(settings):
+    """A server of the test's own, which answers with `answer(texts)`."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+            status, body = server.answer(asked["input"])
+            self.send_response(status)
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode())
+
+        def log_message(self, *details):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        settings.OLLAMA_GPU_URL = f"http://127.0.0.1:{server.server_port}"
+        yield server
+        server.shutdown()
+
+
+def test_binding_many_to_one_entity_adds_only_the_strongest_and_stays_in_the_pair(curator):
+    anna = novaberg.entity()
+    nodes = [novaberg.node(weight=1 + number / 10) for number in range(30)]
+    novaberg.node(character_id="aria", entity_ids=[anna.pk])
+    binding = {"refs": [f"lzg:{node.pk}" for node in nodes], "add_entities": [anna.pk]}
+    curator.api("post", "bindings/", binding)
+    assert (pending(curator), pending(curator, "meister/aria")) == (30, 0)
+    catch_up(routines.renew_edges)
+    assert (
+        Edge.objects.filter(b__character_id="nova").count()
+        == Edge.objects.count()
+        == 30 * STRONGEST
+    )
+    assert pending(curator) == 0
+
+
+def test_read_only_mode_writes_neither_vectors_nor_edges(curator, settings):
+    node, _other = embedded("Anna mag Tee."), embedded("Der Hund hinkt.")
+    correct(curator, node, "Der Hund hinkt sehr.")
+    settings.READ_ONLY = True
+    catch_up(routines.renew_embeddings, routines.renew_edges)
+    assert pending(curator) == 1
+    assert "read-only" in curator.page(f"memories/lzg:{node.pk}/status/").text
+
+
+@pytest.mark.parametrize(
+    ("vector", "cause"),
+    [([1.0] * 384, "384 numbers"), ([0.0] * 768, "no embeddings"), ("x", "no embeddings")],
+)
+def test_what_is_no_vector_of_hers_is_never_written(curator, ollama, vector, cause):
+    node = embedded("Anna mag Tee.")
+    ollama.answer = lambda texts: (200, {"embeddings": [vector] * len(texts)})
+    correct(curator, node, "Der Hund hinkt.")
+    with pytest.raises(Unavailable, match=cause):
+        routines.renew_embeddings()
+    assert cause in next(diagnosis.examine()).text
+    assert np.allclose(stored_vectors(Node.objects.all(), [node.pk]), imitation.embed(node.text))
+
+
+def test_a_text_that_ollama_refuses_holds_up_no_other(curator, ollama):
+    def answer(texts):
+        if "Gift" in texts:
+            return 500, {"error": "unsupported value"}
+        return 200, {"embeddings": [imitation.embed(text).tolist() for text in texts]}
+
+    ollama.answer = answer
+    for text in ("Gift", "Der Hund hinkt.", "Die Miete steigt."):
+        correct(curator, embedded("Anna mag Tee."), text)
+    for _round in range(6):
+        routines.renew_embeddings.run_and_record()
+    catch_up(routines.renew_edges)
+    assert pending(curator) == 1
