@@ -34,6 +34,8 @@ RETIRE = "retire"
 class Carrier(Table):
     """A store. Fields are named by their path; `written_at`, `themes` and `active` by custom."""
 
+    is_memory = True
+
     title: str | None = None
     text: str | None = "text"
     entities: tuple[str, ...] = ("entity_ids",)
@@ -56,6 +58,10 @@ class Carrier(Table):
 
     def accepts(self, write: str) -> bool:
         return write in self.writes and (write in (TEXT, RETIRE) or self.carries(write))
+
+    def why_not_restored(self, access: Access, keys: Collection[Key]) -> dict[Key, str]:
+        """A sentence for each of these rows that can't come back."""
+        return {}
 
     @property
     def is_shared(self) -> bool:
@@ -99,6 +105,7 @@ class Carrier(Table):
             "observer": self._own("observer", "text"),
             "emotion": self._own("emotion", "text"),
             "arousal": self._own("arousal", "float8"),
+            "weight": self._own("decayed_weight", "float8"),
             "expires_at": self._own("expires_at", "timestamptz"),
         }
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from novaberg_admin import probe
 from novaberg_admin.database import insert_numbered
 from novaberg_admin.errors import Conflict
-from novaberg_admin.journal.values import plain
 from novaberg_admin.scope import Scoped
+from novaberg_admin.times import plain
 
 AnyField = TypeVar("AnyField", bound="models.Field[Any, Any]")
 NOW = models.Func(function="now", output_field=models.DateTimeField())

@@ -7,7 +7,6 @@ from drf_spectacular.views import SpectacularAPIView
 
 from novaberg_admin.access import api as pairs_api
 from novaberg_admin.accounts.admin import site
-from novaberg_admin.journal import api as journal_api
 from novaberg_admin.web import frame
 from novaberg_admin.web.converters import NameConverter
 
@@ -27,7 +26,6 @@ pages: list[URLPattern | URLResolver] = [
 ]
 calls: list[URLPattern | URLResolver] = [
     path("", pairs_api.OnePair.as_view(), name="api-pair"),
-    *journal_api.urlpatterns,
     *_of_features("api"),
 ]
 

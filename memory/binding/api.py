@@ -1,29 +1,17 @@
 from django.urls import path
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.binding.inputs import BindingInput, RefsInput, binding_of
-from memory.binding.magnets import bind
-from memory.binding.retiring import restore, retire
-from memory.binding.wording import reword
+from memory.binding.actions import bind, restore, retire, reword
+from memory.binding.serializers import BindingInput, RestorationInput, RetirementInput, WordingInput
 from memory.query import lookup
 from memory.ui.serializers import MemorySerializer
 from novaberg_admin.web.api import PairAPI, WrittenSerializer, written
-from novaberg_admin.web.inputs import OldInput, valid
-
-
-class WordingInput(OldInput):
-    text = serializers.CharField()
 
 
 class RewordedSerializer(MemorySerializer, WrittenSerializer):
     pass
-
-
-class RestorationInput(RefsInput):
-    allow_conflict = serializers.BooleanField(default=False)
 
 
 class OneMemory(PairAPI):
@@ -32,10 +20,10 @@ class OneMemory(PairAPI):
         """One memory. A short-term entry that has been promoted answers as its node."""
         return Response(lookup.memory(self.access, ref).as_json())
 
-    @extend_schema(request=WordingInput, responses=RewordedSerializer)
+    @extend_schema(request=WordingInput.schema(), responses=RewordedSerializer)
     def patch(self, request: Request, ref: str) -> Response:
-        """Correct the wording of a long-term memory or a note."""
-        text = valid(WordingInput, request.data)["text"]
+        """Correct the wording of a long-term memory, a short-term entry or a note."""
+        text = WordingInput.read(request.data).text
         # Our answers' text begins with the title, which a script may send back.
         if title := lookup.memory(self.access, ref).title:
             text = text.removeprefix(f"{title}\n")
@@ -44,25 +32,27 @@ class OneMemory(PairAPI):
 
 
 class Bindings(PairAPI):
-    @extend_schema(request=BindingInput, responses=WrittenSerializer)
+    @extend_schema(request=BindingInput.schema(), responses=WrittenSerializer)
     def post(self, request: Request) -> Response:
         """Add and remove magnets on up to 10,000 memories: on all of them, or on none."""
-        data = valid(BindingInput, request.data)
-        return written(bind(self.access, data["refs"], binding_of(data)))
+        asked = BindingInput.read(request.data)
+        return written(bind(self.access, asked.refs, asked.binding, asked.leave_out))
 
 
 class Retirements(PairAPI):
-    @extend_schema(request=RefsInput, responses=WrittenSerializer)
+    @extend_schema(request=RetirementInput.schema(), responses=WrittenSerializer)
     def post(self, request: Request) -> Response:
-        return written(retire(self.access, valid(RefsInput, request.data)["refs"]))
+        """A long-term memory takes along the short-term entries that would revive it."""
+        asked = RetirementInput.read(request.data)
+        return written(retire(self.access, asked.refs, asked.reason, asked.leave_out))
 
 
 class Restorations(PairAPI):
-    @extend_schema(request=RestorationInput, responses=WrittenSerializer)
+    @extend_schema(request=RestorationInput.schema(), responses=WrittenSerializer)
     def post(self, request: Request) -> Response:
         """A timeline entry that would overlap another is 409, unless `allow_conflict` is true."""
-        data = valid(RestorationInput, request.data)
-        return written(restore(self.access, data["refs"], data["allow_conflict"]))
+        asked = RestorationInput.read(request.data)
+        return written(restore(self.access, asked.refs, asked.allow_conflict, asked.leave_out))
 
 
 urlpatterns = [

@@ -2,7 +2,7 @@
 -- ARGV[1] chooses the function. Only `write` changes anything.
 local RETIRED = 'novaberg_admin:retired:'
 local FIELDS = cjson.decode(ARGV[2])
-local MAGNETS = cjson.decode(ARGV[3])
+local CURATED = cjson.decode(ARGV[3])
 
 -- A write by Novaberg to a retired entry leaves a stub under the live key, which doesn't count.
 local function locate(key)
@@ -19,8 +19,8 @@ local function digest(name, values)
   return redis.sha1hex(table.concat(parts, '\0'))
 end
 
-local function magnets(name)
-  return digest(name, redis.call('HMGET', name, unpack(MAGNETS)))
+local function curated(name)
+  return digest(name, redis.call('HMGET', name, unpack(CURATED)))
 end
 
 local function state(name)
@@ -55,7 +55,7 @@ function functions.read(keys)
     local name = locate(key)
     if is_hash(name) then
       local whole, expiry, values = state(name)
-      found[#found + 1] = {key, name == key and 1 or 0, whole, magnets(name), expiry, values}
+      found[#found + 1] = {key, name == key and 1 or 0, whole, curated(name), expiry, values}
     end
   end
   return found
@@ -66,7 +66,7 @@ function functions.write(json)
   local edits = cjson.decode(json)
   for _, edit in ipairs(edits) do
     edit.name = locate(edit.key)
-    if not is_hash(edit.name) or magnets(edit.name) ~= edit.expected then return 0 end
+    if not is_hash(edit.name) or curated(edit.name) ~= edit.expected then return 0 end
   end
   for _, edit in ipairs(edits) do
     for field, value in pairs(edit.fields) do

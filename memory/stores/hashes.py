@@ -1,8 +1,9 @@
 """Short-term memory's hashes in Redis: scanning, reading, and writing by compare-and-set."""
 
+import json
 import threading
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -28,8 +29,17 @@ RETIRED = "novaberg_admin:retired:"
 class Found(NamedTuple):
     row: Values
     """As the projection holds it."""
-    magnets: str
-    """A digest for compare-and-set, which Novaberg's reinforcing leaves as it is."""
+    digest: str
+    """Of what a curator can write, for compare-and-set. Novaberg's reinforcing doesn't alter it."""
+    stored: codec.Stored
+
+
+class Write(NamedTuple):
+    found: Found
+    values: Values
+    """Fields of the projection."""
+    raw: Values
+    """Those of them that get their exact bytes back."""
 
 
 class _Ping(threading.Thread):
@@ -124,26 +134,33 @@ def read(keys: Collection[str]) -> dict[str, Found]:
     found, wanted = {}, list(keys)
     for start in range(0, len(wanted), READ_BATCH):
         batch = orjson.dumps(wanted[start : start + READ_BATCH])
-        for key, active, digest, magnets, expiry, values in _call("read", batch):
-            row = codec.decode(key.decode(), values, expiry)
+        for key, active, digest, curated, expiry, values in _call("read", batch):
+            stored = dict(zip(codec.FIELDS, values, strict=True))
+            row = codec.decode(key.decode(), stored, expiry)
             row |= {"active": bool(active), "digest": digest.decode()}
-            found[row["key"]] = Found(row, magnets.decode())
+            found[row["key"]] = Found(row, curated.decode(), stored)
     return found
 
 
-def write(edits: Mapping[str, Values], expected: Mapping[str, str | None]) -> None:
-    """Set fields of the projection's shape in all of the entries, or in none. TTLs stay."""
+def write(writes: Collection[Write]) -> None:
+    """Write all of the entries, or none if one has changed since it was read. TTLs stay."""
     script = [
         {
-            "key": key,
-            "expected": expected[key],
-            "fields": codec.encode(values),
+            "key": found.row["key"],
+            "expected": found.digest,
+            "fields": codec.encode(values, found.stored) | codec.encode_raw(raw),
             "active": values.get("active"),
         }
-        for key, values in edits.items()
+        for found, values, raw in writes
     ]
-    if not _call("write", orjson.dumps(script)):
+    # Lua's JSON takes any bytes in a string, so those that aren't UTF-8 pass unchanged.
+    text = json.dumps(script, ensure_ascii=False, default=_escaped)
+    if not _call("write", text.encode(errors="surrogateescape")):
         raise Overtaken
+
+
+def _escaped(value: bytes) -> str:
+    return value.decode(errors="surrogateescape")
 
 
 def embedding(key: str) -> bytes | None:
@@ -156,7 +173,7 @@ def _call(function: str, argument: bytes) -> Any:
     arguments = [
         function.encode(),
         orjson.dumps(codec.FIELDS),
-        orjson.dumps(codec.MAGNETS),
+        orjson.dumps(codec.CURATED),
         argument,
     ]
     with connected() as client:

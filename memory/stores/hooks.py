@@ -1,7 +1,13 @@
 """What this app adds to those below it."""
 
-import memory.stores.declared
-from memory.stores import hashes
+from django.db.backends.signals import connection_created
+
+import memory.stores.forgetting
+from memory.stores import copies, hashes
+from novaberg_admin.journal import actions
+from novaberg_admin.times import load_within_bounds
 from novaberg_admin.web import sections
 
 sections.notices.append(hashes.notice)
+actions.companions.append(copies.write_copies)
+connection_created.connect(load_within_bounds)

@@ -3,20 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from memory.stores import codec
+from memory.stores.copies import load_twins
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Node, ShortTermEntry
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
-from novaberg_admin.errors import Invalid, Missing, Unavailable
-from novaberg_admin.journal.draft import Draft
+from novaberg_admin.errors import Invalid, Missing
+from novaberg_admin.journal.draft import MOST_ROWS, Draft
 from novaberg_admin.journal.tables import Key, tables
 
-MOST_REFS = 10_000
+MOST_REFS = MOST_ROWS
 _REF = re.compile(r"([a-z]+):([0-9]{1,18})")
 
 
@@ -47,34 +48,40 @@ def short_term_keys(access: Access, numbers: Collection[int]) -> dict[str, int]:
     return {key: number for number, key in keys.items()}
 
 
-def locate(draft: Draft, refs: Collection[str]) -> dict[Carrier, list[Key]]:
-    """The rows that a write to these memories must reach: twins both, a promoted entry's node."""
+def locate(
+    draft: Draft, refs: Collection[str], leave_out: bool = False
+) -> dict[Carrier, list[Key]]:
+    """The rows that a write to these memories must reach: twins both, a promoted entry's node.
+
+    One that is gone refuses the change, unless it may be left out.
+    """
     if not refs:
         raise Invalid(_("Select at least one memory."), field="refs")
-    if len(refs) > MOST_REFS:
-        message = _("One change can take up to %(most)d memories.") % {"most": MOST_REFS}
-        raise Invalid(message, field="refs")
+    draft.require_room(len(refs))
     wanted = by_store(refs)
     numbers = wanted.pop(SHORT_TERM, set())
+    rows: dict[Carrier, set[Key]] = defaultdict(set)
+    gone: dict[Carrier, set[int]] = {}
     for carrier, ids in wanted.items():
-        found = carrier.rows(draft.access).filter(pk__in=ids).values_list("pk", flat=True)
-        if absent := ids - set(found):
-            raise missing(carrier, min(absent))
-    rows: dict[Carrier, set[Key]] = defaultdict(set, wanted)
-    if numbers:
-        keys = short_term_keys(draft.access, numbers)
-        rows[SHORT_TERM] = _alive(draft, keys)
-        nodes = Node.objects.of(draft.access).filter(source_key__in=keys)
-        promoted = dict(nodes.values_list("source_key", "pk"))
-        if expired := keys.keys() - rows[SHORT_TERM] - promoted.keys():
-            raise missing(SHORT_TERM, keys[min(expired)])
-        rows[LONG_TERM] = rows[LONG_TERM] | set(promoted.values())
-    if node_ids := wanted.get(LONG_TERM):
-        nodes = Node.objects.of(draft.access).filter(pk__in=node_ids)
-        sources = [key for key in nodes.values_list("source_key", flat=True) if codec.is_key(key)]
-        # A node outlives its twin, so it stays writable while Redis is away.
-        with suppress(Unavailable):
-            rows[SHORT_TERM] |= _alive(draft, sources)
+        found = carrier.rows(draft.access).filter(pk__in=ids)
+        rows[carrier] = set(found.values_list("pk", flat=True))
+        gone[carrier] = ids - rows[carrier]
+    asked = short_term_keys(draft.access, numbers) if numbers else {}
+    nodes = Node.objects.of(draft.access).filter(
+        Q(pk__in=rows[LONG_TERM]) | Q(source_key__in=asked)
+    )
+    sources = dict(nodes.values_list("source_key", "pk"))
+    alive = SHORT_TERM.load(draft, asked) | load_twins(draft, list(filter(codec.is_key, sources)))
+    entries = ShortTermEntry.objects.of(draft.access).filter(key__in=alive)
+    rows[SHORT_TERM] = set(entries.values_list("key", flat=True))
+    rows[LONG_TERM].update(sources.values())
+    gone[SHORT_TERM] = {asked[key] for key in asked.keys() - rows[SHORT_TERM] - sources.keys()}
+    for carrier, ids in gone.items():
+        if ids and not leave_out:
+            raise missing(carrier, min(ids))
+        draft.leave_out(carrier, sorted(ids), _("It has expired, or no longer exists."))
+    for key in rows[SHORT_TERM] & sources.keys():
+        draft.copies[SHORT_TERM.name, key] = LONG_TERM.name, str(sources[key])
     return {carrier: sorted(keys) for carrier, keys in rows.items() if keys}
 
 
@@ -83,10 +90,3 @@ def missing(carrier: Carrier, number: int) -> Missing:
     if carrier is SHORT_TERM:
         message = _("The short-term entry %(ref)s has expired, or isn't in this pair.")
     return Missing(message % {"ref": f"{carrier.name}:{number}"}, field="refs")
-
-
-def _alive(draft: Draft, keys: Collection[str]) -> set[str]:
-    SHORT_TERM.load(draft, keys)
-    alive = [key for key in keys if draft.seen_outside[key]]
-    entries = ShortTermEntry.objects.of(draft.access).filter(key__in=alive)
-    return set(entries.values_list("key", flat=True))

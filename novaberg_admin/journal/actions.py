@@ -6,6 +6,7 @@ from typing import Concatenate, Generic, ParamSpec, TypeVar
 
 from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 from psycopg.errors import UniqueViolation
 
 from novaberg_admin.access.grants import Access
@@ -13,6 +14,7 @@ from novaberg_admin.database import fetch, patiently
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal import redis_commit
 from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.entries import counted_titles
 from novaberg_admin.journal.outcome import Done as Done
 from novaberg_admin.journal.outcome import name_left_out
 from novaberg_admin.journal.tables import tables
@@ -21,6 +23,8 @@ from novaberg_admin.mirror import mirrors
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
+companions: list[Callable[[Draft], None]] = []
+"""Each writes what must go with a draft's edits, such as a note's summary with its text."""
 followers: list[Callable[[Draft], None]] = []
 """Each sees every finished draft within its transaction, to note what must be derived anew."""
 
@@ -51,6 +55,8 @@ class Action(Generic[Arguments, Result]):
                 redis_commit.take_turn(access.user_id)
                 _lock_tables()
                 value = work(draft)
+                for accompany in companions:
+                    accompany(draft)
                 for table in tables.values():
                     table.check(draft)
                 left_out = name_left_out(draft)
@@ -71,9 +77,14 @@ class Action(Generic[Arguments, Result]):
 
 
 def action(
-    label: str,
+    label: str, counted: StrOrPromise | None = None
 ) -> Callable[[Callable[Concatenate[Draft, Arguments], Result]], Action[Arguments, Result]]:
-    """Turn `function(draft, ...)` into `function(access, ...)`. It may run more than once."""
+    """Turn `function(draft, ...)` into `function(access, ...)`. It may run more than once.
+
+    `counted` is its title with the number of memories, as an `ngettext_lazy` of `n`.
+    """
+    if counted is not None:
+        counted_titles[label] = counted
     return lambda function: Action(label, function)
 
 
@@ -93,11 +104,13 @@ def _lock_tables(to_write: bool = True) -> None:
     """Wait for Novaberg's tables now, and not midway, when its start may be waiting for us.
 
     PostgreSQL would end that deadlock at Novaberg's cost. Neither mode holds up its daily work.
+    Once we hold a lock we wait for no other, and start again instead, so no deadlock can form.
     """
     written = {table.model for table in tables.values() if to_write}
-    locks = [
-        f"LOCK {model._meta.db_table} IN {'ROW EXCLUSIVE' if model in written else 'ACCESS SHARE'}"
-        for model in mirrors()
-        if model.installed()
-    ]
-    fetch("".join(f"{lock} MODE;" for lock in locks))
+    statements = []
+    for model in mirrors():
+        if model.installed():
+            mode = "ROW EXCLUSIVE" if model in written else "ACCESS SHARE"
+            statements.append(f"LOCK {model._meta.db_table} IN {mode} MODE")
+    statements.insert(1, "SET LOCAL lock_timeout = '1ms'")
+    fetch(";".join(statements))

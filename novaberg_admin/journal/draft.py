@@ -12,9 +12,10 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.database import insert_rows
 from novaberg_admin.errors import Conflict, Invalid, Missing
 from novaberg_admin.journal.models import SHARED, Change, Item
-from novaberg_admin.journal.tables import Edits, Key, Table
-from novaberg_admin.journal.values import Values, plain
+from novaberg_admin.journal.tables import Edits, Key, Locked, LockedRow, Table, tables
+from novaberg_admin.journal.values import Values
 from novaberg_admin.mirror import Mirror
+from novaberg_admin.times import plain
 
 INSERT_BATCH = 2000
 MOST_ROWS = 10_000
@@ -33,8 +34,12 @@ class Draft:
     action: str
     reverts: Change | None = None
     items: list[Values] = field(default_factory=list)
-    seen_outside: dict[Key, str | None] = field(default_factory=dict)
-    """What an outside table read, for its compare-and-set."""
+    seen_outside: dict[Key, Any] = field(default_factory=dict)
+    """What an outside table read, for its compare-and-set. None where there was no row."""
+    copies: dict[tuple[str, str], tuple[str, str]] = field(default_factory=dict)
+    """Rows that only follow another, with that one. Both as table and key."""
+    is_behind: bool = False
+    """Whether copies were out of reach, and must catch up later."""
     left_out: dict[Table, dict[Key, str]] = field(default_factory=dict)
     allow_conflict: bool = False
     """Whether the curator has accepted overlapping appointments."""
@@ -73,27 +78,31 @@ class Draft:
         if not keys:
             return
         written = self.edits_of(table)
-        self.require_room(len(written) + sum(key not in written for key in keys))
+        self.require_room(len(written) + len({key for key in keys if key not in written}))
         rows = table.lock(self, keys, fields)
         if not (across_pairs or reversing):
-            rows = {key: row for key, row in rows.items() if self._is_in_pair(table, row[0])}
-        if len(rows) < len(set(keys)) and not (missing_ok or reversing):
-            raise Missing(_("This no longer exists, or has expired."))
+            rows = {k: row for k, row in rows.items() if self._is_in_pair(table, row.character_id)}
+        if gone := set(keys) - rows.keys():
+            if reversing:
+                table.report_gone(self, gone)
+            elif not missing_ok:
+                raise Missing(_("This no longer exists, or has expired."))
         edits = {}
-        for key, (_character, current) in rows.items():
-            wanted = {name: plain(value) for name, value in revise(key, current).items()}
-            if after := {n: value for n, value in wanted.items() if value != plain(current[n])}:
-                edits[key] = ({name: plain(current[name]) for name in after}, after)
+        for key, row in rows.items():
+            wanted = {name: plain(value) for name, value in revise(key, row.values).items()}
+            if after := {n: value for n, value in wanted.items() if value != plain(row.values[n])}:
+                edits[key] = ({name: plain(row.values[name]) for name in after}, after)
         if not edits:
             return
-        characters = {key: reversing.character_id if reversing else rows[key][0] for key in edits}
-        for character in set(characters.values()):
+        if reversing:
+            rows = {k: row._replace(character_id=reversing.character_id) for k, row in rows.items()}
+        for character in {rows[key].character_id for key in edits}:
             self.access.require_write_to(character)
         for name in {name for _before, after in edits.values() for name in after}:
             if not table.model.has(name):
                 raise Conflict(_("This version of Novaberg can't store that."), field=name)
         table.write(self, edits)
-        self._record(table, edits, characters, created=bool(reversing and reversing.created))
+        self._record(table, edits, rows, created=bool(reversing and reversing.created))
 
     def update(self, table: Table, rows: Mapping[Key, Values], **options: Any) -> None:
         """Set values by key. Only those that differ are written."""
@@ -112,17 +121,20 @@ class Draft:
             row.user_id, row.character_id = self.access.user_id, self.access.character_id
         for start in range(0, len(rows), INSERT_BATCH):
             batch = rows[start : start + INSERT_BATCH]
-            model.insert(batch) if issubclass(model, Mirror) else model.objects.bulk_create(batch)
+            if issubclass(model, Mirror):
+                model.insert(batch)
+            else:
+                model.objects.bulk_create(batch)
         edits = dict.fromkeys([row.pk for row in rows], ({"active": False}, {"active": True}))
-        self._record(table, edits, dict.fromkeys(edits, character), created=True)
+        self._record(table, edits, dict.fromkeys(edits, LockedRow(character, {}, {})), created=True)
 
     def set_active(self, table: Table, keys: Collection[Key], active: bool, **options: Any) -> None:
         """Retire rows, or bring them back."""
         values = table.retirement(active)
 
         def revise(key: Key, current: Values) -> Values:
-            stamp_only = all(current[n] == v for n, v in values.items() if n != "invalid_at")
-            return {} if stamp_only else values
+            is_so_already = all(current[n] == v for n, v in values.items() if n != "invalid_at")
+            return {} if is_so_already else values
 
         self.edit(table, keys, list(values), revise, **options)
 
@@ -143,20 +155,36 @@ class Draft:
             is_undo=bool(self.reverts and not self.reverts.is_undo),
             characters=sorted({character for character, _table in tally}),
             tally=sorted([*where, number] for where, number in tally.items()),
+            memories=self.reverts.memories if self.reverts else self._count_memories(),
+            caught_up=self._caught_up(),
         )
+        for item in self.items:
+            item["change_id"] = change.pk
+            item["is_copy"] = (item["table"], item["row"]) in self.copies
         for start in range(0, len(self.items), INSERT_BATCH):
-            batch = self.items[start : start + INSERT_BATCH]
-            insert_rows(Item, [{**item, "change_id": change.pk} for item in batch])
+            insert_rows(Item, self.items[start : start + INSERT_BATCH])
         return change
+
+    def _count_memories(self) -> Counter[str]:
+        characters = {}
+        for item in self.items:
+            if tables[item["table"]].is_memory and not item["created"]:
+                row = item["table"], item["row"]
+                characters[self.copies.get(row, row)] = item["character_id"]
+        return Counter(characters.values())
+
+    def _caught_up(self) -> bool | None:
+        if self.is_behind:
+            return False
+        # Its items may lack the copies, as those of the change that it reverts do.
+        return True if self.reverts and self.reverts.caught_up is not None else None
 
     def _is_in_pair(self, table: Table, character: str) -> bool:
         if character == SHARED:
             return table.model.is_world or self.access.sees_shared
         return character == self.access.character_id
 
-    def _record(
-        self, table: Table, edits: Edits, characters: Mapping[Key, str], created: bool = False
-    ) -> None:
+    def _record(self, table: Table, edits: Edits, rows: Locked, created: bool) -> None:
         net = self._edits.setdefault(table, {})
         for key, (before, after) in edits.items():
             first, last = net.get(key, ({}, {}))
@@ -167,10 +195,11 @@ class Draft:
                 "step": step,
                 "table": table.name,
                 "row": str(key),
-                "character_id": characters[key],
+                "character_id": rows[key].character_id,
                 "created": created,
                 "before": before,
                 "after": after,
+                "raw": {name: raw for name, raw in rows[key].raw.items() if name in after} or None,
             }
             for key, (before, after) in edits.items()
         ]

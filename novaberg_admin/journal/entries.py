@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Missing
-from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.models import Change, characters_seen
 from novaberg_admin.journal.tables import tables
 
 
@@ -35,20 +36,33 @@ def one_entry(access: Access, change_id: int) -> Entry:
     return entries_of(changes)[0]
 
 
-def entries_page(access: Access, before: int | None, limit: int) -> tuple[list[Entry], int | None]:
-    """The newest entries, and the cursor of the page after them."""
-    newest = Change.seen_by(access).order_by("-pk")
-    changes = list((newest.filter(pk__lt=before) if before else newest)[: limit + 1])
-    return entries_of(changes[:limit]), changes[limit - 1].pk if len(changes) > limit else None
+def newest(access: Access, limit: int) -> list[Entry]:
+    return entries_of(list(Change.seen_by(access).order_by("-pk")[:limit]))
 
 
-def title(change: Change) -> str:
-    forms = {
-        "change": "%(action)s",
-        "undo": _("Undone: %(action)s"),
-        "redo": _("Redone: %(action)s"),
-    }
-    return forms[change.kind] % {"action": _(change.action)}
+def entries_page(access: Access, before: None, limit: int) -> tuple[list[Entry], None]:
+    return newest(access, limit), None
+
+
+counted_titles: dict[str, StrOrPromise] = {}
+"""By an action's label: its title with the number of memories."""
+
+
+def memories_in(access: Access, change: Change) -> int:
+    """The number that its title gives, as far as the reader may know. 0 if it gives none."""
+    if change.action not in counted_titles:
+        return 0
+    return sum(change.memories.get(character, 0) for character in characters_seen(access))
+
+
+def title(access: Access, change: Change) -> str:
+    happened = _(change.action)
+    if number := memories_in(access, change):
+        happened = counted_titles[change.action] % {"n": number}
+    if not change.reverts_id:
+        return happened
+    form = _("Undone: %(action)s") if change.is_undo else _("Redone: %(action)s")
+    return form % {"action": happened}
 
 
 def labelled(counts: Mapping[str, int]) -> list[tuple[str, int]]:

@@ -5,7 +5,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 
-from novaberg_admin.access.grants import Access
+from novaberg_admin.access.grants import EVERYTHING, Access
 from novaberg_admin.scope import PairRow
 
 SHARED = ""
@@ -33,6 +33,10 @@ class Change(PairRow):
     characters = ArrayField(models.TextField())
     tally = models.JSONField()
     """The number of rows touched, as [character, table, count]."""
+    memories = models.JSONField(default=dict)
+    """How many memories it changed, by character. A memory and its copies count as one."""
+    caught_up = models.BooleanField(null=True)
+    """False while its memories' copies lack the change. None if they never did."""
 
     items: "models.Manager[Item]"
     reverts_id: int | None
@@ -42,6 +46,7 @@ class Change(PairRow):
         indexes = [
             models.Index(fields=["user_id", "id"], name="change_of_user"),
             models.Index(fields=["user_id", "character_id"], name="change_in_pair"),
+            models.Index(fields=["id"], name="change_behind", condition=Q(caught_up=False)),
         ]
 
     @classmethod
@@ -57,6 +62,10 @@ class Change(PairRow):
     @property
     def kind(self) -> str:
         return "undo" if self.is_undo else "redo" if self.reverts_id else "change"
+
+    def as_its_curator(self) -> Access:
+        """For what the worker does in consequence of this change."""
+        return Access(self.user_id, self.character_id, self.actor, EVERYTHING)
 
     def counts(self, access: Access) -> Counter[str]:
         """Rows touched by table, as far as the reader may know."""
@@ -81,12 +90,23 @@ class Item(models.Model):
     created = models.BooleanField()
     before = models.JSONField()
     after = models.JSONField()
+    raw = models.JSONField(null=True)
+    """How a field of `before` was stored, where writing it back would differ: NULL for `[]`."""
+    is_copy = models.BooleanField(db_default=False)
+    """Whether the row only followed another, as a twin follows its node."""
+    is_gone = models.BooleanField(db_default=False)
+    """Whether its short-term entry has left Redis."""
 
     change_id: int
 
     class Meta:
         default_permissions = ()
-        indexes = [models.Index(fields=["table", "row"], name="item_of_row")]
+        indexes = [
+            models.Index(fields=["table", "row"], name="item_of_row"),
+            models.Index(
+                fields=["row"], name="item_alive", condition=Q(table="kzg", is_gone=False)
+            ),
+        ]
 
     @classmethod
     def seen_by(cls, access: Access) -> "models.QuerySet[Item]":
@@ -101,6 +121,7 @@ class PendingWrite(models.Model):
     user_id = models.TextField()
     table = models.TextField()
     edits = models.JSONField()
+    raw = models.JSONField(default=dict)
 
     class Meta:
         default_permissions = ()

@@ -1,7 +1,7 @@
 """What an action reports: what it changed, and what it left out."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
@@ -11,9 +11,9 @@ from django.utils.translation import ngettext
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.entries import title
+from novaberg_admin.journal.entries import memories_in, title
 from novaberg_admin.journal.models import Change
-from novaberg_admin.journal.tables import Caption
+from novaberg_admin.journal.tables import Caption, Key, Table, tables
 
 Returned = TypeVar("Returned", covariant=True)
 NAMED_IN_REMARK = 3
@@ -47,8 +47,15 @@ class Done(Generic[Returned]):
         return self.change.pk if self.change else None
 
     def headline(self, access: Access) -> str:
-        """What happened, for a toast."""
-        return title(self.change) if self.change else _("Nothing had to change.")
+        """What happened, for a toast. It names the row if there is just one."""
+        if not self.change:
+            return _("Nothing had to change.")
+        happened = title(access, self.change)
+        if len(self.rows) > 1 and memories_in(access, self.change) != 1:
+            return happened
+        store, row = min(self.rows, key=lambda row: not tables[row[0]].is_memory)
+        name = row_name(access, tables[store], tables[store].key(row))
+        return _("%(title)s: “%(name)s”") % {"title": happened, "name": name}
 
     @property
     def remark(self) -> str:
@@ -57,23 +64,36 @@ class Done(Generic[Returned]):
 
 
 def name_left_out(draft: Draft) -> list[LeftOut]:
-    named = []
-    for table, reasons in draft.left_out.items():
-        captions = table.captions(draft.access, reasons.keys())
-        for key, reason in reasons.items():
-            text, url = captions.get(key) or Caption(str(table.label))
-            named.append(LeftOut(table.ref(key), _short(text), url, reason))
-    return named
+    return [
+        LeftOut(table.ref(key), caption.text, caption.url, reasons[key])
+        for table, reasons in draft.left_out.items()
+        for key, caption in _short_captions(draft.access, table, reasons).items()
+    ]
 
 
 def remark_on(left_out: Sequence[LeftOut]) -> str:
     named = left_out[:NAMED_IN_REMARK]
-    sentences = [_("“%(name)s” stays as it is. %(reason)s") % row._asdict() for row in named]
+    sentences = [_("Not changed: “%(name)s”. %(reason)s") % row._asdict() for row in named]
     if more := len(left_out) - len(named):
-        rest = ngettext("%(n)d more stays as it is.", "%(n)d more stay as they are.", more)
+        rest = ngettext("%(n)d more wasn't changed.", "%(n)d more weren't changed.", more)
         sentences.append(rest % {"n": more})
     return " ".join(sentences)
 
 
-def _short(text: str) -> str:
-    return Truncator(" ".join(text.split())).chars(LONGEST_NAME)
+def about_row(access: Access, table: Table, key: Key, reason: str) -> str:
+    """A refusal's sentence, with the row that it is about."""
+    return _("“%(name)s”: %(reason)s") % {"name": row_name(access, table, key), "reason": reason}
+
+
+def row_name(access: Access, table: Table, key: Key) -> str:
+    return _short_captions(access, table, [key])[key].text
+
+
+def _short_captions(access: Access, table: Table, keys: Collection[Key]) -> dict[Key, Caption]:
+    """A row that is gone, or in another pair, goes by its reference."""
+    found, captions = table.captions(access, list(keys)), {}
+    for key in keys:
+        text, url = found.get(key, Caption(""))
+        name = Truncator(" ".join(text.split())).chars(LONGEST_NAME)
+        captions[key] = Caption(name or table.ref(key), url)
+    return captions

@@ -5,6 +5,7 @@ step, and the change's own commit deletes the pending row. A pending row that is
 holding its user's turn was therefore abandoned, and is retracted.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -16,7 +17,8 @@ from novaberg_admin.database import Overtaken, lock, patiently
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import PendingWrite
-from novaberg_admin.journal.tables import OutsideTable, tables
+from novaberg_admin.journal.tables import Key, OutsideTable, tables
+from novaberg_admin.journal.values import Values
 
 
 def take_turn(user_id: str) -> None:
@@ -28,8 +30,12 @@ def publish(draft: Draft) -> None:
     for table in tables.values():
         if not isinstance(table, OutsideTable) or not (edits := draft.edits_of(table)):
             continue
+        raw: dict[Key, Values] = defaultdict(dict)
+        for item in draft.items:
+            if item["raw"] and item["table"] == table.name:
+                raw[item["row"]] |= item["raw"]
         pending = PendingWrite.objects.using("aside").create(
-            user_id=draft.access.user_id, table=table.name, edits=edits
+            user_id=draft.access.user_id, table=table.name, edits=edits, raw=raw
         )
         try:
             table.publish(draft, edits)
@@ -41,7 +47,7 @@ def publish(draft: Draft) -> None:
 
 @contextmanager
 def guarded(draft: Draft) -> Iterator[None]:
-    """Retract at once after a failure. If a store is down, the poller does so later."""
+    """Retract at once after a failure. If a store is down, the worker does so later."""
     try:
         yield
     except Exception:
@@ -56,7 +62,7 @@ def retract_abandoned(user_id: str) -> None:
     for pending in PendingWrite.objects.filter(user_id=user_id).order_by("-pk"):
         table = tables[pending.table]
         assert isinstance(table, OutsideTable)
-        table.retract(pending.edits)
+        table.retract(pending.edits, pending.raw)
         PendingWrite.objects.using("aside").filter(pk=pending.pk).delete()
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import datetime
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeVar
 
 from django.contrib.postgres.fields import ArrayField
-from django.db.models import Value
+from django.db.models import DateTimeField, TextField, Value
+from django.db.models.functions import Cast
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
@@ -16,6 +16,7 @@ from novaberg_admin.database import update_rows
 from novaberg_admin.journal.models import SHARED
 from novaberg_admin.journal.values import Values
 from novaberg_admin.scope import Scoped
+from novaberg_admin.times import EARLIEST, LATEST
 
 if TYPE_CHECKING:
     from novaberg_admin.journal.draft import Draft
@@ -29,6 +30,8 @@ _MAGNET_LABELS = {
     "entity_ids": _("entities"),
     "entity_id": _("entity"),
     "anchor_id": _("time"),
+    "broken_anchor": _("time"),
+    "text": _("text"),
     "themes": _("themes"),
     "active": _("retirement"),
 }
@@ -39,8 +42,20 @@ class Caption(NamedTuple):
     url: str = ""
 
 
+class LockedRow(NamedTuple):
+    character_id: str
+    values: Values
+    raw: Values
+    """How a value is stored, where that is irregular: NULL for an empty list, or `infinity`."""
+
+
+Locked = dict[Key, LockedRow]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Table:
+    is_memory: ClassVar[bool] = False
+
     name: str
     """Stored in the journal, so it never changes."""
     label: StrOrPromise
@@ -62,28 +77,40 @@ class Table:
     def field_label(self, name: str) -> str:
         return str(_MAGNET_LABELS.get(name) or self.model.fields()[name].verbose_name)
 
-    def describe_field(self, name: str) -> str:
-        return f"{self.label}: {self.field_label(name)}"
+    def lock(self, draft: "Draft", keys: Collection[Key], fields: Collection[str]) -> Locked:
+        """Lock those of the user's rows that exist.
 
-    def lock(
-        self, draft: "Draft", keys: Collection[Key], fields: Collection[str]
-    ) -> dict[Key, tuple[str, Values]]:
-        """Lock those of the user's rows that exist. Gives each one's character and values."""
+        It never waits. We may hold other rows, and Novaberg would lose a deadlock over them.
+        """
         rows = self.model.objects.of_user(draft.access.user_id).filter(pk__in=keys)
-        locked = rows.select_for_update(of=["self"], no_key=True).order_by("pk")
+        rows = rows.select_for_update(of=["self"], no_key=True, nowait=True).order_by("pk")
         character: Any = self.model.character_path() or Value(SHARED)
-        arrays = {name for name in fields if isinstance(self.model.fields()[name], ArrayField)}
-        return {
-            key: (
-                owner,
-                {n: (v or []) if n in arrays else v for n, v in zip(fields, values, strict=True)},
-            )
-            for key, owner, *values in locked.values_list("pk", character, *fields)
-        }
+        arrays = [name for name in fields if isinstance(self.model.fields()[name], ArrayField)]
+        times = [name for name in fields if isinstance(self.model.fields()[name], DateTimeField)]
+        spelled = [Cast(name, TextField()) for name in times]
+        locked = {}
+        for key, owner, *columns in rows.values_list("pk", character, *fields, *spelled):
+            values, raw = dict(zip(fields, columns, strict=False)), {}
+            for name in arrays:
+                if values[name] is None:
+                    values[name], raw[name] = [], None
+            for name, text in zip(times, columns[len(fields) :], strict=True):
+                if values[name] in (EARLIEST, LATEST):
+                    raw[name] = text
+            locked[key] = LockedRow(owner, values, raw)
+        return locked
 
     def write(self, draft: "Draft", edits: Edits) -> None:
         """Extend this to keep derived columns in step, on undo too."""
         update_rows(self.model, {key: after for key, (_before, after) in edits.items()})
+
+    def write_raw(self, draft: "Draft", rows: Mapping[Key, Values]) -> None:
+        """Put back what `lock` gave as raw."""
+        update_rows(self.model, rows)
+
+    def report_gone(self, draft: "Draft", keys: Collection[Key]) -> None:
+        """Tell the curator of rows that an undo or redo didn't find."""
+        draft.leave_out(self, keys, str(_("It no longer exists.")))
 
     def retirement(self, active: bool) -> Values:
         """The values that retire a row, or bring it back."""
@@ -99,9 +126,6 @@ class Table:
 
         It runs when all is written, for every change: start from `draft.edits_of(table)`.
         """
-
-    def check_reversal(self, draft: "Draft", since: datetime) -> None:
-        """Refuse an undo or redo whose links to this table's rows have gone stale since then."""
 
     def heirs(self, draft: "Draft", keys: Collection[Key]) -> dict[Key, tuple["Table", Key]]:
         """The rows of another table that have since taken these over, which undo must reach."""
@@ -121,7 +145,7 @@ class OutsideTable(Table):
         """Make all of the edits at once, or raise `Overtaken` and make none."""
         raise NotImplementedError
 
-    def retract(self, edits: Edits) -> None:
+    def retract(self, edits: Edits, raw: Mapping[Key, Values]) -> None:
         """Take back edits that may or may not have been published."""
         raise NotImplementedError
 

@@ -1,8 +1,10 @@
 """Undo and redo for every action. Each is a change of its own, which reverts the one before."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import groupby
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -11,11 +13,15 @@ from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft, Origin
 from novaberg_admin.journal.entries import one_entry
 from novaberg_admin.journal.models import Change, Item
+from novaberg_admin.journal.outcome import name_left_out, remark_on, row_name
 from novaberg_admin.journal.tables import Key, Table, tables
-from novaberg_admin.journal.values import Values, plain, replay_all, touched
+from novaberg_admin.journal.values import Claims, Values, replay_all, touched
+from novaberg_admin.times import plain
 
 
 class _Edit(NamedTuple):
+    """An item, which loads faster as a tuple."""
+
     step: int
     table: str
     character_id: str
@@ -23,6 +29,12 @@ class _Edit(NamedTuple):
     row: str
     before: Values
     after: Values
+    raw: Values | None
+
+
+_LaterClaims = dict[tuple[str, str], Claims]
+"""By table and row."""
+_batch_of = attrgetter("step", "table", "character_id", "created")
 
 
 @action("")
@@ -48,78 +60,100 @@ def _revert(draft: Draft, change: Change) -> None:
     for character in change.characters:
         draft.access.require_write_to(character)
     draft.action, draft.reverts = change.action, change
-    draft.limit = None
+    draft.limit = None  # Whatever could be done can be undone.
     edits = [_Edit(*row) for row in change.items.values_list(*_Edit._fields)]
-    edits += _inherited(draft, edits)
-    later = _later_edits(change, edits)
-    edits.sort(key=lambda edit: edit[:4], reverse=True)
-    for (_step, name, character, created), step in groupby(edits, lambda edit: edit[:4]):
+    edits += list(_on_heirs(draft, edits))
+    later = _later_claims(change, edits)
+    edits.sort(key=_batch_of, reverse=True)
+    for (_step, name, character, created), batch in groupby(edits, _batch_of):
         table = tables[name]
-        rows = {table.key(edit.row): edit for edit in step}
-        origin = Origin(character, created)
-        if created and not change.is_undo:
-            used = table.in_use(draft.access.user_id, rows.keys())
-            unused = [k for k, e in rows.items() if k not in used and (name, e.row) not in later]
-            draft.leave_out(
-                table, rows.keys() - set(unused), _("It has been used or changed since.")
-            )
-            draft.set_active(table, unused, False, reversing=origin)
-        else:
-            _put_back(draft, table, rows, later, origin)
-    for table in tables.values():
-        table.check_reversal(draft, change.at)
+        rows = {table.key(edit.row): edit for edit in batch}
+        take_back = _retire_unused if created and not change.is_undo else _put_back
+        take_back(draft, table, rows, later, Origin(character, created))
     if not draft.items:
-        raise Conflict(_("Nothing is left to take back: it has expired, or is in use by now."))
+        remark = remark_on(name_left_out(draft))
+        raise Conflict(f"{_('Nothing is left to take back.')} {remark}".strip())
+
+
+def _retire_unused(
+    draft: Draft, table: Table, rows: dict[Key, _Edit], later: _LaterClaims, origin: Origin
+) -> None:
+    """Rows are never deleted, so the undo of a creation retires them."""
+    used = table.in_use(draft.access.user_id, rows.keys())
+    changed = {key for key, edit in rows.items() if (table.name, edit.row) in later}
+    draft.leave_out(table, sorted(used), _("It is in use by now."))
+    draft.leave_out(table, sorted(changed), _("It has been changed since."))
+    draft.set_active(table, rows.keys() - used - changed, False, reversing=origin)
 
 
 def _put_back(
-    draft: Draft,
-    table: Table,
-    rows: dict[Key, _Edit],
-    later: dict[tuple[str, str], set[tuple[str, Any]]],
-    origin: Origin,
+    draft: Draft, table: Table, rows: dict[Key, _Edit], later: _LaterClaims, origin: Origin
 ) -> None:
+    raw_values: dict[Key, Values] = defaultdict(dict)
+
+    def refusal(message: str, key: Key, field: str) -> Conflict:
+        name = row_name(draft.access, table, key)
+        return Conflict(message % {"name": name, "what": table.field_label(field)})
+
     def revise(key: Key, current: Values) -> Values:
         edit = rows[key]
         if claims := later.get((table.name, edit.row)):
-            for name, _value in claims & touched(edit.before, edit.after):
-                message = _("A later change has altered this too (%(what)s). Undo that one first.")
-                raise Conflict(message % {"what": table.describe_field(name)})
-        for name, after in edit.after.items():
-            is_as_left = plain(current[name]) in (after, edit.before[name])
+            for field, _value in claims & touched(edit.before, edit.after):
+                message = _("A later change altered “%(name)s” too (%(what)s). Undo that first.")
+                raise refusal(message, key, field)
+        for field, after in edit.after.items():
+            is_as_left = plain(current[field]) in (after, edit.before[field])
             if not is_as_left and not isinstance(after, list):
-                message = _("Novaberg has altered this since (%(what)s), and that would be lost.")
-                raise Conflict(message % {"what": table.describe_field(name)})
-        return replay_all(current, edit.after, edit.before)
-
-    fields = list({name: None for edit in rows.values() for name in edit.after})
-    draft.edit(table, rows.keys(), fields, revise, reversing=origin)
-
-
-def _inherited(draft: Draft, edits: list[_Edit]) -> list[_Edit]:
-    """The same edits, on rows that took over after the change and so carry it too."""
-    own = {(edit.table, edit.row) for edit in edits}
-    inherited = []
-    for name in {edit.table for edit in edits}:
-        table, of_table = tables[name], [edit for edit in edits if edit.table == name]
-        heirs = table.heirs(draft, [table.key(edit.row) for edit in of_table])
-        for edit in of_table if heirs else []:
-            heir_table, key = heirs.get(table.key(edit.row), (table, edit.row))
-            fields = list(filter(heir_table.model.has, edit.after.keys() - table.not_inherited))
-            if fields and (heir_table.name, str(key)) not in own:
-                before, after = ({f: side[f] for f in fields} for side in edit[-2:])
-                inherited.append(
-                    edit._replace(table=heir_table.name, row=str(key), before=before, after=after)
+                message = _(
+                    "Novaberg has altered “%(name)s” since (%(what)s). An undo would lose that,"
+                    " so change it by hand."
                 )
-    return inherited
+                raise refusal(message, key, field)
+        reverted = replay_all(current, edit.after, edit.before)
+        for field, raw in (edit.raw or {}).items():
+            if reverted[field] == edit.before[field] != plain(current[field]):
+                raw_values[key][field] = raw
+        return reverted
+
+    fields = list({field: None for edit in rows.values() for field in edit.after})
+    draft.edit(table, rows.keys(), fields, revise, reversing=origin)
+    table.write_raw(draft, raw_values)
 
 
-def _later_edits(change: Change, edits: list[_Edit]) -> dict[tuple[str, str], set[tuple[str, Any]]]:
-    """What later changes that are still in effect have claimed on the same rows."""
-    rows = {(edit.table, edit.row) for edit in edits}
-    items = Item.objects.filter(Item.STANDING, change__user_id=change.user_id, change__gt=change)
-    items = items.filter(table__in={t for t, _row in rows}, row__in={row for _t, row in rows})
-    claims: dict[tuple[str, str], set[tuple[str, Any]]] = defaultdict(set)
+def _on_heirs(draft: Draft, edits: list[_Edit]) -> Iterator[_Edit]:
+    """Novaberg may have copied a row since the change, and the copy must lose the edit too.
+
+    Say a theme was bound to a short-term entry, which was then promoted: its node has the theme.
+    """
+    edited = {(edit.table, edit.row) for edit in edits}
+    for name in {edit.table for edit in edits}:
+        table, own = tables[name], [edit for edit in edits if edit.table == name]
+        heirs = table.heirs(draft, [table.key(edit.row) for edit in own])
+        for edit in own:
+            if not heirs or table.key(edit.row) not in heirs:
+                continue
+            heir_table, key = heirs[table.key(edit.row)]
+            fields = list(filter(heir_table.model.has, edit.after.keys() - table.not_inherited))
+            if fields and (heir_table.name, str(key)) not in edited:
+                yield edit._replace(
+                    table=heir_table.name,
+                    row=str(key),
+                    before={field: edit.before[field] for field in fields},
+                    after={field: edit.after[field] for field in fields},
+                    raw=None,
+                )
+
+
+def _later_claims(change: Change, edits: list[_Edit]) -> _LaterClaims:
+    """What later changes that are still in effect have altered on the same rows."""
+    items = Item.objects.filter(
+        Item.STANDING,
+        change__user_id=change.user_id,
+        change__gt=change,
+        table__in={edit.table for edit in edits},
+        row__in={edit.row for edit in edits},
+    )
+    claims: _LaterClaims = defaultdict(set)
     for table, row, before, after in items.values_list("table", "row", "before", "after"):
         claims[table, row] |= touched(before, after)
     return dict(claims)

@@ -1,14 +1,13 @@
 """Field values as the journal keeps them, and how an edit carries over to a row that moved on."""
 
 from collections.abc import Mapping
-from datetime import UTC, datetime
 from typing import Any
 
+from novaberg_admin.times import plain as plain
+
 Values = dict[str, Any]
-
-
-def plain(value: Any) -> Any:
-    return value.astimezone(UTC).isoformat() if isinstance(value, datetime) else value
+Claims = set[tuple[str, Any]]
+"""Each is a field with None, or a list's field with one of its values."""
 
 
 def added(before: list[Any], after: list[Any]) -> list[Any]:
@@ -33,9 +32,9 @@ def replay_all(current: Mapping[str, Any], before: Values, after: Values) -> Val
     return {name: replay(current[name], before[name], after[name]) for name in after}
 
 
-def touched(before: Values, after: Values) -> set[tuple[str, Any]]:
-    """What an edit lays claim to: whole fields, but of a list only the values that came or went."""
-    claims: set[tuple[str, Any]] = set()
+def touched(before: Values, after: Values) -> Claims:
+    """What an edit altered: whole fields, but of a list only the values that came or went."""
+    claims: Claims = set()
     for name, value in after.items():
         if isinstance(value, list):
             claims |= {(name, element) for element in set(value) ^ set(before[name])}

@@ -4,7 +4,7 @@ import pytest
 from django.db import connections
 from django.utils.timezone import localtime
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.stores.models import Entity, Node
 from novaberg_admin.database import fetch
 from novaberg_admin.models import Change
@@ -16,8 +16,8 @@ ACCEPTED = {
     "entity": {"lzg", "kzg", "note", "timeline", "knowledge", "file", "object"},
     "time": {"lzg", "kzg", "note", "knowledge", "file", "fact", "property"},
     "theme": {"lzg", "kzg", "note", "timeline"},
-    "text": {"lzg", "note"},
-    "retire": {"lzg", "kzg", "note", "timeline", "fact"},
+    "text": {"lzg", "kzg", "note"},
+    "retire": {"lzg", "kzg", "note", "timeline", "fact", "knowledge", "property"},
 }
 
 

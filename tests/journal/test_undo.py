@@ -4,9 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.binding.magnets import Binding, bind
-from memory.binding.retiring import retire
-from memory.binding.wording import reword
+from memory.binding.actions import Binding, bind, retire, reword
 from memory.stores.models import Entity, Node
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.undo import redo, undo
@@ -139,7 +137,7 @@ def test_a_shared_notes_changes_show_only_to_those_granted_every_character(nova)
     node(), node(character_id="aria")
     made = reword(nova, f"note:{novaberg.note().pk}", "Geheim").change_id
     partial = signed_in("a", "meister/nova:curator")
-    mixed = signed_in("b", "meister/nova:curator", "meister/aria:viewer")
+    mixed = signed_in("b", "meister/nova:curator", "meister/aria:viewer", "meister/*:viewer")
     assert partial.api("get", "changes/").json()["results"] == []
     assert partial.api("post", f"changes/{made}/undo/").status_code == 404
     assert len(mixed.api("get", "changes/", pair="meister/aria").json()["results"]) == 1

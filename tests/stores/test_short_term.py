@@ -1,3 +1,4 @@
+import random
 import threading
 import time
 
@@ -6,11 +7,13 @@ from django.db import connections
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.stores import codec, hashes
+from memory.stores.forgetting import forget_expired
 from memory.stores.models import ShortTermEntry
 from memory.stores.sync import sync
 from novaberg_admin.database import fetch
+from novaberg_admin.journal.undo import undo
 from novaberg_admin.models import Change, PendingWrite
 from tests import novaberg
 from tests.novaberg import redis, short_term
@@ -72,11 +75,11 @@ def test_foreign_and_malformed_keys_do_not_stop_a_sync(curator):
     )
 )
 def test_any_hash_decodes_to_magnets_that_survive_encoding(values):
-    row = codec.decode("kzg:a:b:1", values, -1)
-    fields = codec.encode(row)
-    again = codec.decode(
-        "kzg:a:b:1", [v if (v := fields.get(n)) is None else v.encode() for n in codec.FIELDS], -1
-    )
+    stored = dict(zip(codec.FIELDS, values, strict=True))
+    row = codec.decode("kzg:a:b:1", stored, -1)
+    again = codec.decode("kzg:a:b:1", stored | codec.encode(row, stored), -1)
+    regular = codec.encode(row, {codec.THEMES: None})
+    assert stored | regular | codec.encode_raw(codec.raw_values(row, stored)) == stored
     for name in "entity_ids", "anchor_id", "broken_anchor", "themes":
         assert again[name] == row[name]
 
@@ -120,7 +123,7 @@ def test_a_write_by_novaberg_between_our_read_and_write_is_kept(nova, monkeypatc
 
 
 def test_a_failure_after_redis_was_written_takes_that_back(nova, monkeypatch):
-    node, entry, write = novaberg.node(), short_term(themen="Wetter"), hashes.write
+    node, entry, write = novaberg.node(), short_term(themen="Wetter ,"), hashes.write
 
     def crash(*arguments):
         monkeypatch.undo()
@@ -130,7 +133,7 @@ def test_a_failure_after_redis_was_written_takes_that_back(nova, monkeypatch):
     monkeypatch.setattr(hashes, "write", crash)
     with pytest.raises(RuntimeError):
         bind(nova, [entry.ref, f"lzg:{node.pk}"], Binding(add_themes=["Garten"]))
-    assert (entry["themen"], novaberg.fresh(node).themes) == ("Wetter", [])
+    assert (entry["themen"], novaberg.fresh(node).themes) == ("Wetter ,", [])
     assert (Change.objects.count(), PendingWrite.objects.count()) == (0, 0)
 
 
@@ -189,15 +192,48 @@ def test_a_binding_aimed_at_a_promoted_hash_goes_to_its_node(curator):
     assert (novaberg.fresh(node).themes, redis().dbsize()) == (["Garten"], 0)
 
 
-def test_nothing_of_ours_keeps_an_expired_entrys_text(curator):
-    entry = short_term("Streng geheim")
-    curator.api("post", "bindings/", {"refs": [entry.ref], "add_themes": ["Garten"]})
-    assert "Streng geheim" in curator.page("changes/").text
+def all_of_ours():
+    tables = fetch("SELECT tablename FROM pg_tables WHERE schemaname = 'novaberg_admin'")
+    return str([fetch(f"SELECT t::text FROM {table} t") for (table,) in tables])
+
+
+def test_nothing_of_ours_keeps_an_expired_entrys_words(curator):
+    entry, staying = short_term("Geheim eins", themen="Geheim zwei , B"), short_term("Offen")
+    curator.api("post", "bindings/", {"refs": [entry.ref, staying.ref], "add_themes": ["Garten"]})
+    made = curator.api("patch", f"memories/{entry.ref}/", {"text": "Geheim drei"}).json()["change"]
+    edits = {entry.key: [{"text": "Geheim vier"}, {"text": "Geheim fünf"}]}
+    forget_expired()
+    assert "Geheim eins" in curator.page("changes/").text
     redis().delete(entry.key)
     sync()
-    for (table,) in fetch("SELECT tablename FROM pg_tables WHERE schemaname = 'novaberg_admin'"):
-        assert "Streng geheim" not in str(fetch(f"SELECT t::text FROM {table} t"))
-    assert "Streng geheim" not in curator.page("changes/").text
+    PendingWrite.objects.create(user_id="meister", table="kzg", edits=edits)
+    forget_expired()
+    assert "Geheim" not in all_of_ours()
+    assert b"Geheim".hex() not in all_of_ours()
+    assert "Geheim" not in curator.page("changes/").text
+    assert "expired" in curator.api("post", f"changes/{made}/undo/").json()["detail"]
+    undone = curator.api("post", f"changes/{made - 1}/undo/").json()
+    assert (staying["themen"], [row["ref"] for row in undone["left_out"]]) == ("", [entry.ref])
+
+
+def test_an_empty_projection_or_a_promotion_is_no_expiry(nova):
+    entries = [short_term(themen="Alt"), short_term(themen="Alt")]
+    made = bind(nova, [entry.ref for entry in entries], Binding(add_themes=["Garten"]))
+    node = novaberg.promote(entries[0])
+    ShortTermEntry.objects.all().delete()
+    forget_expired()
+    assert not undo(nova, made.change_id).left_out
+    assert (novaberg.fresh(node).themes, entries[1]["themen"]) == (["Alt"], "Alt")
+
+
+@pytest.mark.parametrize("field", ["themen", "turn_id", "user_id"])
+def test_an_overlong_field_stops_nothing_and_survives_a_binding(nova, field):
+    overlong = random.Random(1).randbytes(3000).hex()
+    entry = short_term(key="kzg:meister:nova:1", **{field: overlong})
+    assert ShortTermEntry.objects.get().flaw == ("theme" if field == "themen" else "")
+    if field != "user_id":
+        bind(nova, [entry.ref], Binding(add_themes=["Garten"]))
+    assert entry[field].removesuffix(", Garten") == overlong
 
 
 def test_without_a_redis_url_the_store_is_absent_with_a_notice(curator, settings):

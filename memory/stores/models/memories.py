@@ -89,6 +89,8 @@ class Edge(Mirror):
 class Note(Mirror):
     OPEN = "aktiv"
     ARCHIVED = "archiviert"
+    SUMMARY_WORDS = 20
+    LONGEST_SUMMARY = 200
 
     user_id = models.TextField()
     character_id = optional(models.CharField(max_length=50))
@@ -99,7 +101,9 @@ class Note(Mirror):
     status = models.TextField(db_default=OPEN)
     written_at = columns.stamp("created_at")
     updated_at = columns.stamp("updated_at")
-    summary = models.CharField(db_column="zusammenfassung", max_length=200, null=True)
+    summary = models.CharField(
+        _("summary"), db_column="zusammenfassung", max_length=LONGEST_SUMMARY, null=True
+    )
     themes = columns.texts("themen", null=True)
     entity_ids = columns.integers("entitaet_ids", null=True)
     active = columns.active()
@@ -120,3 +124,11 @@ class Note(Mirror):
             GinIndex("entity_ids", name="note_entities"),
             GinIndex("themes", name="note_themes"),
         ]
+
+    @classmethod
+    def summary_of(cls, text: str) -> str:
+        """By Novaberg's rule. The companion reads this in every turn, and not the text."""
+        words = text.split()
+        if len(words) <= cls.SUMMARY_WORDS and len(text) <= cls.LONGEST_SUMMARY:
+            return text
+        return " ".join(words[: cls.SUMMARY_WORDS])[: cls.LONGEST_SUMMARY - 3] + "..."

@@ -33,6 +33,8 @@ class ShortTermEntry(PairRow):
     """An empty or non-numeric anchor field, which hides the entry from Novaberg."""
     has_entity_field = models.BooleanField()
     has_theme_field = models.BooleanField()
+    flaw = models.TextField(db_default="")
+    """Why the row isn't quite the hash: `encoding`, an overlong `theme`, or `unreadable`."""
 
     class Meta:
         default_permissions = ()

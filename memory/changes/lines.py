@@ -19,6 +19,7 @@ from novaberg_admin.journal.values import added
 from timeline.models import Entry
 
 ENTITY_FIELDS = {"entity_ids", "entity_id", "subject_id", "object_id"}
+AXES = {"anchor_id": "time", "themes": "theme", **dict.fromkeys(ENTITY_FIELDS, "entity")}
 # These follow from another field of the same edit, or are digests that tell a reader nothing.
 IMPLIED_FIELDS = {"invalid_at", "status", "bound_by", "rejected"}
 
@@ -28,6 +29,14 @@ class Difference(NamedTuple):
     axis: str = ""
     before: Sequence[str] = ()
     after: Sequence[str] = ()
+
+    @property
+    def style(self) -> str:
+        return f"chip {self.axis}" if self.axis else ""
+
+    @property
+    def sign(self) -> str:
+        return "+ " if self.axis else ""
 
 
 class Line(NamedTuple):
@@ -47,20 +56,20 @@ def lines(access: Access, items: Sequence[Item]) -> list[Line]:
             list(names.differences(item)),
         )
         for item in items
+        if not item.after or item.after.keys() - IMPLIED_FIELDS
     ]
 
 
 class _Names:
-    """Looked up when shown, so the journal keeps no text of an entry that has expired."""
+    """Looked up when shown, so that a row goes by its present name, and an expired one by none."""
 
     def __init__(self, access: Access, items: Sequence[Item]) -> None:
         keys: dict[Table, set[Any]] = defaultdict(set)
         values: dict[str, set[Any]] = defaultdict(set)
         for item in items:
             keys[tables[item.table]].add(tables[item.table].key(item.row))
-            for name in item.after.keys() & {*ENTITY_FIELDS, "anchor_id"}:
-                kind = "entity" if name in ENTITY_FIELDS else "time"
-                values[kind].update(_listed(item.before[name]), _listed(item.after[name]))
+            for name in item.after.keys() & AXES.keys():
+                values[AXES[name]].update(_listed(item.before[name]), _listed(item.after[name]))
         self.captions = {table: table.captions(access, rows) for table, rows in keys.items()}
         self.entities = Entity.objects.of(access).only("name").in_bulk(values["entity"])
         self.entries = Entry.objects.of(access).in_bulk(values["time"])
@@ -77,11 +86,7 @@ class _Names:
                 revived = _("created") if item.created else _("restored")
                 yield Difference(revived if item.after[name] else _("retired"))
                 continue
-            axis = (
-                "entity"
-                if name in ENTITY_FIELDS
-                else {"anchor_id": "time", "themes": "theme"}.get(name, "")
-            )
+            axis = AXES.get(name, "")
             went, came = (
                 [self._value(table, name, axis, value) for value in values]
                 for values in (added(after, before), added(before, after))
@@ -92,16 +97,17 @@ class _Names:
 
     def _value(self, table: Table, name: str, axis: str, value: Any) -> str:
         if axis == "entity":
-            return str(self.entities.get(value) or _("Unknown entity"))
+            return str(self.entities.get(value) or _("an entity"))
         if axis == "time":
             return (
                 time_label(self.entries[value]) if value in self.entries else _("belongs elsewhere")
             )
-        if isinstance(table.model.fields()[name], DateTimeField):
+        field = table.model.fields()[name]
+        if isinstance(field, DateTimeField):
             return date_format(localtime(datetime.fromisoformat(value)), "DATETIME_FORMAT")
         if isinstance(value, bool):
             return _("yes") if value else _("no")
-        return str(value)
+        return str(dict(field.flatchoices).get(value, value))
 
 
 def _listed(value: Any) -> list[Any]:

@@ -1,0 +1,73 @@
+import pytest
+
+from memory.binding.actions import restore, retire
+from memory.binding.actions.orders import carry_out
+from memory.binding.models import StandingOrder
+from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.undo import undo
+from tests import novaberg
+from tests.novaberg import fresh, node, short_term
+from tests.stores.test_copies import absorbed_by, is_live
+
+
+def is_back_for_good(row):
+    type(row).objects.filter(pk=row.pk).update(active=True)
+    carry_out()
+    return fresh(row).active
+
+
+@pytest.mark.parametrize(("store", "make"), [("lzg", node), ("knowledge", novaberg.knowledge)])
+def test_only_what_was_retired_with_a_reason_is_retired_again(curator, store, make):
+    ordered, plain = make(), make()
+    curator.api("post", "retirements/", {"refs": [f"{store}:{ordered.pk}"], "reason": "False"})
+    curator.api("post", "retirements/", {"refs": [f"{store}:{plain.pk}"]})
+    assert (is_back_for_good(ordered), is_back_for_good(plain)) == (False, True)
+    carry_out()
+    actions = list(Change.objects.order_by("pk").values_list("actor", "action"))
+    assert actions[2:] == [("curator", "Retired again by standing order")]
+    assert "It is false" in curator.page("changes/").text
+
+
+def test_an_unknown_reason_is_refused(curator):
+    answer = curator.api("post", "retirements/", {"refs": [f"lzg:{node().pk}"], "reason": "meh"})
+    assert (answer.status_code, "outdated" in answer.json()["reason"][0]) == (400, True)
+
+
+@pytest.mark.parametrize("way", ["restore", "undo", "undo the order's change"])
+def test_bringing_a_memory_back_ends_its_order(nova, way):
+    memory = node()
+    made = retire(nova, [f"lzg:{memory.pk}"], "outdated").change_id
+    if way == "undo the order's change":
+        assert not is_back_for_good(memory)
+        made = Change.objects.latest("pk").pk
+    back = restore(nova, [f"lzg:{memory.pk}"]) if way == "restore" else undo(nova, made)
+    assert is_back_for_good(memory)
+    undo(nova, back.change_id)
+    assert not is_back_for_good(memory)
+
+
+def test_a_second_reason_replaces_the_first(nova):
+    refs = [f"lzg:{node().pk}"]
+    retire(nova, refs, "repeat")
+    retire(nova, refs, "private")
+    assert StandingOrder.objects.get().reason == "private"
+
+
+def test_an_entrys_order_reaches_the_node_that_it_still_becomes(nova):
+    hashed = short_term()
+    retire(nova, [hashed.ref], "private")
+    promoted = novaberg.promote(hashed)
+    assert not is_back_for_good(promoted)
+    restore(nova, [f"lzg:{promoted.pk}"])
+    assert is_back_for_good(promoted)
+
+
+def test_an_entry_that_is_tied_to_the_node_later_goes_too_unless_a_curator_restores_it(nova):
+    memory = node()
+    retire(nova, [f"lzg:{memory.pk}"], "false")
+    late = absorbed_by(memory)
+    carry_out()
+    assert not is_live(late)
+    restore(nova, [late.ref])
+    carry_out()
+    assert is_live(late)
