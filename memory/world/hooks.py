@@ -10,6 +10,8 @@ sections.register(Section("facts", _("Facts"), Group.TIDY, 40, open_count))
 sections.register(Section("objects", _("Objects"), Group.FIND, 60))
 
 slots.fill("bundle-actions", "world/slots/theme_actions.html")
+slots.fill("entity-actions", "world/slots/entity_actions.html")
+slots.fill("entity-about", "world/slots/entity_about.html")
 slots.fill("memory-actions", "world/slots/memory_actions.html")
 slots.fill("theme-tabs", "world/slots/theme_tabs.html")
 slots.fill("theme-bulk", "world/slots/theme_bulk.html")

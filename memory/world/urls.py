@@ -1,8 +1,11 @@
 from django.urls import path
 
-from memory.world.views import facts, objects, themes
+from memory.world.views import facts, mentions, objects, themes
 
 urlpatterns = [
+    path("entities/<int:id>/mentions/", mentions.unlinked, name="entity-mentions"),
+    path("entities/<int:id>/mentions/count/", mentions.count, name="entity-mention-count"),
+    path("entities/<int:id>/forget/", mentions.forgetting, name="entity-forget"),
     path("themes/rename/", themes.rename, name="theme-rename"),
     path("themes/merge/", themes.merge, name="themes-merge"),
     path("themes/remove/", themes.remove, name="themes-remove"),

@@ -94,3 +94,16 @@ def test_a_hundred_namesakes_are_not_five_thousand_pairs(nova):
     for _ in range(100):
         nb.entity("Nachricht")
     assert len(duplicates(nova)) == 99
+
+
+def test_the_list_counts_its_pairs_and_skips_none_when_it_shrinks(curator):
+    for name in "Anna", "Tom", "Lena":
+        nb.entity(name), nb.entity(name)
+    assert "3 likely duplicates" in curator.page("entities/duplicates/").text
+    seen, url = [], "/api/v1/pairs/meister/nova/entities/duplicates/?limit=1"
+    while url:
+        answer = curator.get(url).json()
+        [pair], url = answer["results"], answer["next"]
+        seen.append(pair["entities"][0]["name"])
+        curator.api("post", "entities/distinct/", {"entities": [e["id"] for e in pair["entities"]]})
+    assert seen == ["Anna", "Tom", "Lena"]

@@ -2,6 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from memory.entities.actions import add_alias
+from memory.entities.finding import entities_named
 from memory.entities.graph import MOST_PER_SIDE
 from memory.stores.models import Entity
 from novaberg_admin.database import fetch
@@ -179,3 +181,21 @@ def test_lists_and_merges_take_as_many_queries_for_many_rows_as_for_few(curator,
         ]
 
     assert len(queries(12)) <= len(queries(2)) + 1
+
+
+def test_an_empty_selection_or_name_is_refused_in_a_sentence(curator):
+    for path, sentence in [
+        ("entities/", "Give it a name."),
+        ("entities/retirements/", "Select at least one entity."),
+        ("themes/remove/", "Select at least one theme."),
+    ]:
+        assert curator.api("post", path, {}).json()["detail"] == sentence
+
+
+def test_a_name_or_alias_typed_in_full_comes_first(nova):
+    thomas = nb.entity("Thomas Berg")
+    add_alias(nova, thomas.pk, "Tom")
+    for name in "Atom", "Tomaten", "Onkel Tom":
+        nb.entity(name)
+    found = [entity.name for entity in entities_named(nova, "tom")]
+    assert found == ["Thomas Berg", "Onkel Tom", "Tomaten", "Atom"]

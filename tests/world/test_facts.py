@@ -1,6 +1,10 @@
+import re
+
 import pytest
+from django.utils import translation
 
 from memory.stores.models import Entity, Fact
+from memory.stores.relations import RELATIONS, as_sentence, stored_text
 from memory.world.facts.filters import flags
 from tests import novaberg as nb
 from tests.world.state import state, undone
@@ -130,3 +134,38 @@ def test_the_august_schema_knows_single_values_by_their_relation(curator, hans, 
     assert not nb.fresh(old).active
     refused = curator.api("post", f"entities/{hans.pk}/merge/", {"sources": [other.pk]})
     assert rival.pk in [fact["id"] for fact in refused.json()["collisions"][0]["facts"]]
+
+
+def test_a_fact_holds_from_a_time_only_if_the_curator_says_so(make):
+    made = make(relation="hat_hobby", value="Schach", timeline=make.node.anchor_id).json()
+    assert Fact.objects.get(pk=made["id"]).anchor_id == make.node.anchor_id
+    foreign = nb.entry(character_id="aria")
+    assert make(relation="hat_hobby", value="Go", timeline=foreign.pk).status_code == 400
+
+
+def test_a_place_is_never_a_subject(make):
+    ulm = nb.entity("Ulm", type="ort")
+    assert make(subject=ulm.pk, relation="heisst", value="Ulm").status_code == 400
+
+
+def test_the_review_list_skips_nothing_when_it_shrinks(curator):
+    pronoun = nb.entity("Er")
+    ids = {nb.fact(pronoun, value=f"Ort {number}").pk for number in range(7)}
+    seen, query = set(), "?view=flagged&limit=3"
+    while query:
+        page = curator.page(f"facts/{query}").text
+        for pk in re.findall(r'id="fact-(\d+)"', page):
+            seen.add(int(pk))
+            curator.page(f"facts/{pk}/decide/", {"do": "keep"}, method="post")
+        query = "".join(re.findall('href="([^"]*)">Next', page)).replace("&amp;", "&")
+    assert seen == ids
+
+
+def test_facts_read_as_sentences():
+    assert as_sentence("Anna hat vater Hans") == "Anna’s father is Hans"
+    assert as_sentence("Anna HAT_SOHN 100%(x)s") == "Anna has a son: 100%(x)s"
+    assert as_sentence("Anna mag Eis") == "Anna mag Eis"
+    for name, relation in RELATIONS.items():
+        assert as_sentence(stored_text("Jo", name, "Ulm")) == relation.said_of("Jo", "Ulm")
+    with translation.override("de"):
+        assert as_sentence("Anna hat vater Hans") == "Der Vater von Anna ist Hans"

@@ -162,3 +162,11 @@ def test_the_preview_warns_of_a_fact_between_the_two(curator, anna, other):
     assert "may not be the same" not in preview()
     nb.fact(anna, "hat_tochter", object_id=other.pk)
     assert "may not be the same" in preview()
+
+
+def test_a_link_opens_the_dialog_with_its_question(curator, anna, other):
+    for who, place in (anna, "Ulm"), (other, "Kiel"):
+        nb.fact(who, value=place, single_valued=True)
+    asked = {"entities": [anna.pk, other.pk], "target": other.pk, "confirmed": ""}
+    assert "Anna M. lives in Kiel" in curator.page("entities/merge/", asked, htmx=True).text
+    assert not Change.objects.exists()

@@ -6,7 +6,7 @@ def test_an_object_shows_its_values_their_past_and_their_anchors(curator):
     moved_to = nb.entry("Werkstatt")
     moved_from = nb.entry("Werkstatt", active=False, successor_id=moved_to.pk)
     arias = nb.entry("Geheim", character_id="aria")
-    bike = nb.thing(entity_id=nb.entity("Rad").pk)
+    bike = nb.thing(entity_id=nb.entity("Rad").pk, category="gegenstand")
     nb.prop(bike, value="rot", active=False, anchor_id=arias.pk)
     nb.prop(bike, value="blau", anchor_id=moved_from.pk)
     other = nb.thing("Roman", character_id="aria")
@@ -17,7 +17,7 @@ def test_an_object_shows_its_values_their_past_and_their_anchors(curator):
     assert [(old["value"], old["timeline"]) for old in colour["replaced"]] == [("rot", None)]
     for path in "objects/", f"objects/{bike.pk}/":
         page = curator.page(path).text
-        assert all(part in page for part in ("blau", "rot</del>", "Werkstatt"))
+        assert all(part in page for part in ("blau", "rot</del>", "Werkstatt", ">Thing<"))
         assert "Geheim" not in page
     assert curator.api("get", f"objects/{other.pk}/").status_code == 404
     assert curator.api("get", "objects/", {"q": "roman"}).json()["results"] == []

@@ -1,9 +1,14 @@
+import re
+
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.entities.magnets import replaced
 from memory.world.themes.likeness import clusters
+from novaberg_admin.database import fetch
 from tests import novaberg as nb
 from tests.people import signed_in
 from tests.world.state import state, undone
@@ -141,3 +146,36 @@ def test_replacing_leaves_the_new_magnet_once_and_the_others_as_they_were(magnet
     result = replaced(magnets, old, 0)
     assert [m for m in result if m] == [m for m in magnets if m and m not in old]
     assert result.count(0) == bool({0, *old} & set(magnets))
+
+
+@pytest.mark.parametrize("way", ["add_themes", "target"])
+def test_a_theme_that_was_picked_or_typed_is_merged_whichever_name_stays(curator, way):
+    nodes = [nb.node(themes=[theme]) for theme in ("Garten", "Gärten")]
+    dialog = curator.page("themes/merge/", {"themes": "Garten", way: "Gärten"}, method="post")
+    themes = re.findall('name="themes" value="(.*?)"', dialog.text)
+    chosen = {"themes": themes, "target": "Garten", "confirmed": ""}
+    curator.page("themes/merge/", chosen, method="post")
+    assert [nb.fresh(node).themes for node in nodes] == [["Garten"], ["Garten"]]
+
+
+@pytest.mark.slow
+def test_too_many_rows_are_refused_before_any_is_locked(curator):
+    anna, other = nb.entity("Anna"), nb.entity("Annie")
+    magnets = {"themes": ["Wetter"], "entity_ids": [other.pk]}
+    nb.entry(**magnets)
+    fetch(
+        """INSERT INTO notizen (user_id, name, typ, text, themen, entitaet_ids)
+        SELECT 'meister', n, 'notiz', n, '{Wetter}', ARRAY[%s] FROM generate_series(1, 10000) n""",
+        [other.pk],
+    )
+    for path, order in [
+        ("themes/merge/", {"sources": ["Wetter"], "target": "Klima", "dry_run": True}),
+        ("themes/remove/", {"themes": ["Wetter"]}),
+        (f"entities/{anna.pk}/merge/", {"sources": [other.pk]}),
+        ("entities/retirements/", {"entities": [other.pk]}),
+        (f"entities/{other.pk}/forget/", {}),
+    ]:
+        with CaptureQueriesContext(connection) as captured:
+            answer = curator.api("post", path, order)
+        assert (answer.status_code, "can take up to" in answer.text) == (400, True), path
+        assert not any("UPDATE" in query["sql"] for query in captured), path

@@ -2,9 +2,11 @@
 
 from django.urls import path
 
-from memory.world.api import facts, objects, themes
+from memory.world.api import facts, mentions, objects, themes
 
 urlpatterns = [
+    path("entities/<int:id>/mentions/", mentions.Unlinked.as_view(), name="api-entity-mentions"),
+    path("entities/<int:id>/forget/", mentions.Forget.as_view(), name="api-entity-forget"),
     path("themes/", themes.Themes.as_view(), name="api-themes"),
     path("themes/merge/", themes.Merge.as_view(), name="api-themes-merge"),
     path("themes/remove/", themes.Remove.as_view(), name="api-themes-remove"),

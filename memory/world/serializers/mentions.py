@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import Annotated
+
+from rest_framework.serializers import DictField, IntegerField
+
+from memory.binding.inputs import RefList
+from memory.entities.serializers import DryRun
+from novaberg_admin.web.api import WrittenSerializer
+
+
+class ForgetInput(DryRun):
+    keep: Annotated[Sequence[str], RefList(help_text="The memories that stay.")] = ()
+
+
+class ForgottenSerializer(WrittenSerializer):
+    remains = DictField(
+        child=IntegerField(),
+        help_text="What still tells of the person: rows by store, `entity`, `turns` and `journal`.",
+    )
