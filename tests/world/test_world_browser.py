@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from memory.stores.models import Entity, Fact
+from novaberg_admin.models import Change
 from tests import novaberg as nb
 
 
@@ -21,10 +22,10 @@ def test_duplicates_are_decided_by_keyboard(tab):
     expect(page.locator("main .row")).to_have_count(1)
     page.get_by_role("button", name="Merge", exact=True).click()
     expect(page.get_by_role("alert")).to_contain_text("Choose the one that stays")
-    page.get_by_label("Anna M. wohnt in Kiel").check()
+    page.get_by_label("Anna M. lives in Kiel").check()
     page.locator(f"#target-{other.pk}").check()
     tab.settle()
-    expect(page.get_by_label("Anna M. wohnt in Kiel")).to_be_checked()
+    expect(page.get_by_label("Anna M. lives in Kiel")).to_be_checked()
     page.get_by_role("button", name="Merge", exact=True).click()
     expect(page.get_by_text("No two entities look alike.")).to_be_visible()
     assert nb.fresh(node).entity_ids == [other.pk]
@@ -119,7 +120,83 @@ def test_facts_are_reviewed_by_key_and_made_from_a_memory(tab):
     page.get_by_label("Relation").select_option("arbeitet_in")
     page.get_by_label("Someone or something else").fill("Ulm")
     press(tab, "Enter")
-    expect(page.locator("#verdict")).to_have_text("Hans arbeitet in Ulm")
+    expect(page.locator("#verdict")).to_have_text("Hans works in Ulm")
     page.get_by_role("button", name="Make the fact").click()
     expect(page.locator(".toast")).to_contain_text("Made a fact")
     assert Fact.objects.get(origin="mensch").text == "Hans arbeitet in Ulm"
+
+
+def test_merge_just_after_choosing_who_stays_does_both_on_a_slow_line(tab):
+    anna, other = nb.entity("Anna"), nb.entity("Annas")
+    garden = nb.node(entity_ids=[anna.pk], themes=["Garten"])
+    gardens = nb.node(themes=["Gärten"])
+    page = tab.open("entities/duplicates/")
+    press(tab, "j", "m")
+    tab.delay(0.5)
+    page.locator(f"#target-{other.pk}").check()
+    tab.double_click(page.get_by_role("button", name="Merge", exact=True))
+    expect(page.get_by_text("No two entities look alike.")).to_be_visible()
+    assert (nb.fresh(garden).entity_ids, Change.objects.count()) == ([other.pk], 1)
+    tab.delay(0)
+    tab.open("memories/?theme=Garten")
+    page.get_by_role("button", name="Merge…").click()
+    page.get_by_label("Another theme or a new name").fill("Gärten")
+    press(tab, "Enter")
+    tab.delay(0.5)
+    page.get_by_role("radio", name="Garten").check()
+    page.locator("#dialog").get_by_role("button", name="Apply").click()
+    expect(page.locator(".toast")).to_be_visible()
+    assert [nb.fresh(node).themes for node in (garden, gardens)] == [["Garten"], ["Garten"]]
+
+
+def test_a_held_key_or_a_double_click_decides_one_row_and_quick_keys_decide_each(tab):
+    for name in "Anna", "Tom", "Lena", "Paul":
+        nb.entity(name), nb.entity(name)
+    page = tab.open("entities/duplicates/")
+    press(tab, "j")
+    tab.hold("n")
+    tab.double_click(page.get_by_role("button", name="Not the same").first)
+    expect(page.locator("#pairs")).to_have_text("2 likely duplicates")
+    assert Change.objects.count() == 2
+    pronoun = nb.entity("Er")
+    facts = [nb.fact(pronoun, value=f"Ort {number}") for number in range(4)]
+    tab.open("facts/")
+    press(tab, "j")
+    tab.delay(0.5)
+    tab.hold("r")
+    page.keyboard.type("yr", delay=50)
+    expect(page.locator("#flagged")).to_have_text("1 to review")
+    assert [nb.fresh(fact).active for fact in facts] == [True, False, True, False]
+
+
+def test_mentions_are_bound_and_a_person_is_forgotten(tab):
+    anna = nb.entity("Anna")
+    named, novel = nb.node("Anna hat Geburtstag."), nb.node("Im Roman stirbt Anna.")
+    arias = nb.node("Anna ist krank.", character_id="aria")
+    page = tab.open(f"entities/{anna.pk}/")
+    page.get_by_role("link", name="2 more memories name Anna").click()
+    page.locator(".row", has_text="Roman").get_by_role("checkbox").uncheck()
+    tab.double_click(page.get_by_role("button", name="Bind the ticked"))
+    expect(page.locator("main .row")).to_have_count(1)
+    assert [nb.fresh(node).entity_ids for node in (named, novel)] == [[anna.pk], []]
+    tab.open(f"entities/{anna.pk}/")
+    page.get_by_role("link", name="Forget…").click()
+    page.locator(".row", has_text="Roman").get_by_role("checkbox").uncheck()
+    tab.double_click(page.get_by_role("button", name="Forget", exact=True))
+    expect(page.get_by_text("2 memories have been retired as private.")).to_be_visible()
+    expect(page.locator(".remains")).to_contain_text("Long-term 1")
+    assert [nb.fresh(row).active for row in (anna, named, arias, novel)] == [False] * 3 + [True]
+    press(tab, "u")
+    expect(page.locator("main .row")).to_have_count(3)
+
+
+def test_memories_come_first_on_a_phone(tab):
+    anna = nb.entity("Anna", summary="Die Schwester")
+    for number in range(8):
+        friend = nb.entity(f"Gast {number}")
+        nb.fact(anna, "hat_freund", friend.name, object_id=friend.pk)
+    tab.page.set_viewport_size({"width": 375, "height": 667})
+    page = tab.open(f"entities/{anna.pk}/")
+    expect(page.locator("main .row").first).to_be_in_viewport()
+    page.get_by_text("Connections").click()
+    expect(page.locator(".graph")).to_contain_text("Anna has a male friend: Gast 7")
