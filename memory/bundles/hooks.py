@@ -6,6 +6,5 @@ from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section
 
 sections.register(Section("memories", _("All memories"), Group.FIND, 10))
-sections.register(Section("entities", _("Entities"), Group.FIND, 20))
 sections.register(Section("themes", _("Themes"), Group.FIND, 30))
 sections.register(Section("time", _("Memories by date"), Group.FIND, 40))

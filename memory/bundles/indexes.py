@@ -1,4 +1,4 @@
-"""The index pages: every entity, theme and time, each leading to its bundle."""
+"""The index pages: every theme and time, each leading to its bundle."""
 
 from calendar import Calendar
 from collections import Counter
@@ -14,9 +14,7 @@ from rest_framework.serializers import CharField, DateField, IntegerField
 
 from memory.query.facets import facets
 from memory.query.filters import Filters
-from memory.query.finding import entities_named
 from memory.query.search import LONGEST_QUERY
-from memory.stores.models import Entity, EntityType
 from memory.ui.links import bundle_url, last_of_month
 from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
@@ -35,7 +33,6 @@ class IndexInput(Paging):
     limit: Annotated[int, IntegerField(min_value=1, max_value=500)] = PER_PAGE
     q: Annotated[str, CharField(max_length=LONGEST_QUERY)] = ""
     sort: Annotated[str, Choice(["count", "name"])] = "count"
-    type: Annotated[str | None, Choice(EntityType.values)] = None
 
 
 class TimeInput(Input):
@@ -53,38 +50,11 @@ class Cell(NamedTuple):
 
 @require_safe
 @pair_page
-def entities(request: HttpRequest, access: Access) -> HttpResponse:
-    asked = IndexInput.read(without_blanks(request.GET))
-    counts, chips = facets(access, Filters()).entities, Chips(access)
-    found = entities_named(access, asked.q)
-    if asked.type:
-        found = found.filter(type=asked.type)
-    names = dict(found.order_by().values_list("pk", "name"))
-    page = _page(asked, {pk: (name, counts[pk]) for pk, name in names.items()})
-    shown = Entity.objects.of(access).in_bulk(page.items)
-    items = [
-        (
-            chips.entity(entity),
-            "" if entity.type == EntityType.OTHER else entity.type_label,
-            counts[pk],
-            pk,
-            entity.name,
-        )
-        for pk in page.items
-        if (entity := shown.get(pk))
-    ]
-    context = {"items": items, "page": page, "asked": asked, "types": EntityType.choices}
-    context["selects"] = access.can_write_shared and "entities"
-    return render(request, "bundles/entities.html", context)
-
-
-@require_safe
-@pair_page
 def themes(request: HttpRequest, access: Access) -> HttpResponse:
     asked = IndexInput.read(without_blanks(request.GET))
     counts, chips, typed = facets(access, Filters()).themes, Chips(access), fold(asked.q)
     found = {name: (name, n) for name, n in counts.items() if not typed or typed in fold(name)}
-    page = _page(asked, found)
+    page = index_page(asked, found)
     items = [(chips.theme(name), "", counts[name], name, name) for name in page.items]
     context = {"items": items, "page": page, "asked": asked}
     context["selects"] = access.can_write and "themes"
@@ -138,7 +108,7 @@ def time(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "bundles/time.html", context)
 
 
-def _page(asked: IndexInput, found: dict[Any, tuple[str, int]]) -> Page[Any]:
+def index_page(asked: IndexInput, found: dict[Any, tuple[str, int]]) -> Page[Any]:
     def place(key: Any) -> tuple[int, str, str]:
         name, count = found[key]
         return -count if asked.sort == "count" else 0, fold(name)[:100], str(key)[:500]

@@ -12,9 +12,6 @@ urlpatterns = [
     path("memories/<str:ref>/", detail.memory_page, name="memory"),
     path("memories/<str:ref>/row/", views.row, name="row"),
     path("memories/<str:ref>/related/", detail.related, name="related"),
-    path("entities/", indexes.entities, name="entities"),
-    path("entities/<int:id>/", views.entity, name="entity"),
-    path("entities/<int:id>/world/", views.entity_world, name="entity-world"),
     path("themes/", indexes.themes, name="themes"),
     path("time/", indexes.time, name="time"),
 ]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from memory.dismissals.models import Dismissal
 from memory.entities.likeness import Name, Reason, alike
 from memory.entities.tables import DISTINCT_ENTITIES
 from memory.stores.models import Alias, Entity, EntityType
@@ -41,7 +42,7 @@ def duplicates(access: Access) -> list[Duplicate]:
     # Who sees which entity is never remembered, so it is a part of the key.
     seen = Entity.objects.of(access).values_list("pk", flat=True)
     key = ("duplicates", None if access.sees_shared else frozenset(seen))
-    return remember(access.user_id, key, lambda: _find(access))
+    return remember(access.user_id, key, lambda: _find(access), [Entity, Alias, Dismissal])
 
 
 def _find(access: Access) -> list[Duplicate]:

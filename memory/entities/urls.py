@@ -3,6 +3,9 @@ from django.urls import path
 from memory.entities.views import dialogs, lists, page
 
 urlpatterns = [
+    path("entities/", lists.index, name="entities"),
+    path("entities/<int:id>/", page.entity_page, name="entity"),
+    path("entities/<int:id>/world/", page.panels, name="entity-world"),
     path("entities/new/", dialogs.new, name="entity-new"),
     path("entities/merge/", dialogs.merge, name="entities-merge"),
     path("entities/type/", dialogs.retype, name="entities-type"),

@@ -1,1 +1,1 @@
-"""Filters for templates that show facts."""
+"""Tags for templates that show entities and facts."""

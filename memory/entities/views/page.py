@@ -1,21 +1,51 @@
 """An entity's page, and the panels that it loads."""
 
+from dataclasses import replace
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_safe
 
+from memory.bundles.page import bundle_page
 from memory.entities import actions
 from memory.entities.duplicates import duplicates
 from memory.entities.finding import one_entity, one_named
 from memory.entities.graph import graph
 from memory.entities.serializers import NameInput
 from memory.entities.tables import ENTITIES
+from memory.query.filters import Filters
+from memory.query.selection import Selection
 from memory.stores.models import Alias, Entity
+from memory.ui.links import bundle_url
 from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.pages import announce, pair_page
+from novaberg_admin.web.paging import Paging
 
 MOST_HINTS = 5
+PANEL_ROWS = 5
+PANELS = {"fact": _("Facts"), "object": _("Objects"), "timeline": _("Timeline")}
+
+
+@require_safe
+@pair_page
+def entity_page(request: HttpRequest, access: Access, id: int) -> HttpResponse:
+    entity, filters = one_entity(access, id), Filters.read(request.GET)
+    filters = replace(filters, entity=(id, *(pk for pk in filters.entity if pk != id)))
+    return bundle_page(request, access, filters, "entities/entity.html", entity=entity)
+
+
+@require_safe
+@pair_page
+def panels(request: HttpRequest, access: Access, id: int) -> HttpResponse:
+    entity, shown = one_entity(access, id), []
+    for store, label in PANELS.items():
+        filters = Filters(entity=(entity.pk,), store=(store,))
+        page = Selection(access, filters).paged(Paging(limit=PANEL_ROWS))
+        if page.items:
+            shown.append((label, page.items, page.next and bundle_url(access, filters)))
+    return render(request, "entities/panels.html", {"panels": shown})
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from memory.dismissals.models import Dismissal
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, Fact
 from memory.stores.refs import missing
@@ -72,7 +73,7 @@ def _flagged_ids(access: Access) -> list[int]:
         reviews = _reviews(access, Fact.objects.of(access).filter(active=True))
         return [review.fact.pk for review in reviews if review.is_open]
 
-    return remember(access.user_id, ("flagged facts", access.key), find)
+    return remember(access.user_id, ("flagged facts", access.key), find, [Fact, Entity, Dismissal])
 
 
 def _reviews(access: Access, rows: Iterable[Fact]) -> list[Reviewed]:
