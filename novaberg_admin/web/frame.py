@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.access.pairs import granted_pairs, nothing_here
+from novaberg_admin.cache import Counted
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Refusal
 from novaberg_admin.web.pages import is_fragment, pair_page, plain
@@ -41,8 +42,13 @@ def switcher(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def counts(request: HttpRequest, access: Access) -> HttpResponse:
-    numbers = [(name, each.counter(access)) for name, each in sections.items() if each.counter]
-    return render(request, "frame/counts.html", {"numbers": numbers})
+    found = {name: each.counter(access) for name, each in sections.items() if each.counter}
+    counted = {name: n if isinstance(n, Counted) else Counted(n) for name, n in found.items()}
+    context = {
+        "numbers": [(name, count.value) for name, count in counted.items()],
+        "renewing": [name for name, count in counted.items() if count.renewing],
+    }
+    return render(request, "frame/counts.html", context)
 
 
 @require_safe

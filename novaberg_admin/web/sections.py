@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from novaberg_admin.access.grants import Access
+from novaberg_admin.cache import Counted
 
 
 class Group(IntegerChoices):
@@ -28,7 +29,7 @@ class Section:
     group: Group
     place: int
     """Within its group."""
-    counter: Callable[[Access], int] | None = None
+    counter: Callable[[Access], int | Counted[int]] | None = None
     """The number of open tasks, which equals the heading of the section's page."""
 
     @property

@@ -1,14 +1,12 @@
 import re
 
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-
 from memory.binding.magnets import Binding, bind
 from memory.binding.views import bulk
 from memory.stores.models import Entity, Node
 from novaberg_admin.journal.undo import undo
 from novaberg_admin.models import Change
 from tests import novaberg
+from tests.checks import count_queries
 from tests.novaberg import node
 
 
@@ -58,9 +56,7 @@ def test_a_change_and_its_undo_take_the_same_queries_at_any_size(nova):
     def queries(size):
         refs = [f"lzg:{node().pk}" for _copy in range(size)]
         refs += [novaberg.short_term().ref for _copy in range(size)]
-        with CaptureQueriesContext(connection) as captured:
-            undo(nova, bind(nova, refs, Binding([anna.pk])).change_id)
-        return sum("pg_attribute" not in query["sql"] for query in captured)
+        return count_queries(lambda: undo(nova, bind(nova, refs, Binding([anna.pk])).change_id))
 
     anna = novaberg.entity()
     assert queries(1) == queries(12)

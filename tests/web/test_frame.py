@@ -3,6 +3,8 @@ from datetime import date
 import pytest
 from rest_framework.serializers import ValidationError
 
+from novaberg_admin.cache import Counted
+from novaberg_admin.web.sections import Group, Section, sections
 from timeline.dates.inputs import Day
 
 
@@ -21,6 +23,15 @@ def test_a_fragment_is_told_which_field_was_refused(curator):
 
 def test_the_sidebar_has_a_place_for_each_count(curator):
     assert 'id="count-reminders"' in curator.page("").text
+
+
+@pytest.mark.parametrize("renewing", [True, False])
+def test_a_count_that_is_being_renewed_is_asked_for_again(curator, monkeypatch, renewing):
+    slow = Section("health", "Health", Group.UPKEEP, 1, lambda access: Counted(47, renewing))
+    monkeypatch.setitem(sections, "health", slow)
+    counts = curator.page("counts/", htmx=True).text
+    assert "47" in counts
+    assert ('id="recount"' in counts) is renewing
 
 
 @pytest.mark.parametrize(
