@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from memory.butler.models import Decision
 from memory.butler.queue import Queue
-from memory.butler.suggestions.related import Company
+from memory.butler.suggestions.related import Related
 from memory.stores import models
 from novaberg_admin.journal.models import Change, PendingWrite
 from tests import novaberg as nb
@@ -206,9 +206,9 @@ def test_the_turns_of_many_memories_are_read_together(nova):
         link(f"t{number}", nb.node("Davor", entity_ids=[anna.pk] * (number % 2), themes=["Alt"]))
         link(f"t{number}", nb.node(f"Lose {number}"))
     memories = Queue(nova).page(None, 12).memories
-    company = Company(nova, memories)
-    company.same_turn(memories[0])
+    related = Related(nova, memories)
+    related.same_turn(memories[0])
     with CaptureQueriesContext(connection) as queries:
-        found = {m.text: [other.entity_ids for other in company.same_turn(m)] for m in memories}
+        found = {m.text: [other.entity_ids for other in related.same_turn(m)] for m in memories}
     assert found == {f"Lose {n}": [[anna.pk] * (n % 2)] for n in range(12)}
     assert len(queries) == 0

@@ -1,19 +1,18 @@
 """Looks up tens of thousands of names in a text, as whole words in any spelling or case."""
 
-import re
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
 
-from memory.butler.names.words import WORD, Words
+from memory.butler.names.words import DOTTED_TITLES, Words
+from novaberg_admin.language import endings
 from novaberg_admin.language.folding import fold
+from novaberg_admin.language.tokens import WORD
 
 T = TypeVar("T")
 
 MAX_WORDS = 12
-# "im Englischen Garten" is "Englischer Garten".
-ADJECTIVE_ENDING = re.compile(r"(?<=\w{3})e[mnrs]?$")
 SAME_TITLE = {"herrn": "herr", "doktor": "dr", "professor": "prof", "sankt": "st"}
-NOUN_ENDINGS = ("", "s", "es", "ns", "ens", "n", "en", "e", "er", "ern")
+ABBREVIATIONS = DOTTED_TITLES | {"co", "med"}
 
 
 class Match(NamedTuple, Generic[T]):
@@ -21,6 +20,10 @@ class Match(NamedTuple, Generic[T]):
     first: int  # words, inclusive
     last: int
     ending: str  # what the text adds to the name's last word
+
+    @property
+    def covered(self) -> range:
+        return range(self.first, self.last + 1)
 
 
 class Index(Generic[T]):
@@ -41,17 +44,6 @@ class Index(Generic[T]):
             self._values[key] = tuple(values)
 
     def find(self, words: Words) -> Iterator[Match[T]]:
-        """The names in the text's order. Where two overlap, the longer one wins."""
-        taken: set[int] = set()
-        kept = []
-        for match in sorted(self.find_all(words), key=lambda m: m.first - m.last):
-            covered = range(match.first, match.last + 1)
-            if taken.isdisjoint(covered):
-                taken.update(covered)
-                kept.append(match)
-        return iter(sorted(kept, key=lambda match: match.first))
-
-    def find_all(self, words: Words) -> Iterator[Match[T]]:
         for first in range(len(words.all)):
             beginning, last = "", first
             while True:
@@ -63,26 +55,33 @@ class Index(Generic[T]):
                     break
 
     def _ending_with(self, beginning: str, key: str, first: int, last: int) -> Match[T] | None:
-        for ending in NOUN_ENDINGS:
-            if key.endswith(ending) and (not ending or len(key) - len(ending) >= 3):
-                values = self._values.get(beginning + key.removesuffix(ending))
-                if values:
-                    return Match(values, first, last, ending)
+        for stem, ending in ((key, ""), *endings.stems(key)):
+            if values := self._values.get(beginning + stem):
+                return Match(values, first, last, ending)
         return None
 
 
+def longest(matches: Iterable[Match[T]]) -> list[Match[T]]:
+    """In the text's order. Where two overlap, the longer one wins."""
+    taken: set[int] = set()
+    kept = []
+    for match in sorted(matches, key=lambda match: -len(match.covered)):
+        if taken.isdisjoint(match.covered):
+            taken.update(match.covered)
+            kept.append(match)
+    return sorted(kept, key=lambda match: match.first)
+
+
 def _stem(word: str) -> str:
-    return ADJECTIVE_ENDING.sub("", SAME_TITLE.get(word, word)) + " "
+    """Of a word before the last: "im Englischen Garten" is "Englischer Garten"."""
+    word = SAME_TITLE.get(word, word)
+    stem, _ending = next(endings.stems(word, endings.ADJECTIVE), (word, ""))
+    return f"{stem} "
 
 
 def _continues(words: Words, index: int) -> bool:
     """A name may hold "Dr." or "&", but it runs over no comma and no end of a sentence."""
     gap = words[index].gap
     if gap.startswith(". "):
-        return words[index - 1].key in ABBREVIATIONS
+        return len(words[index - 1].key) == 1 or words[index - 1].key in ABBREVIATIONS
     return len(gap) <= 4 and not set(gap) & set(",;!?\n")
-
-
-ABBREVIATIONS = frozenset(
-    (*"abcdefghijklmnopqrstuvwxyz123456789", "dr", "prof", "st", "mr", "mrs", "ms", "co", "med")
-)

@@ -1,14 +1,15 @@
 """Mentions of known entities, and how far the words alone can be trusted."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from memory.butler.names import vocabulary
-from memory.butler.names.index import Index, Match
-from memory.butler.names.words import WORD, Word, Words, key_of
+from memory.butler.names.index import Index, Match, longest
+from memory.butler.names.words import Words
 from novaberg_admin.language.dictionary import has_lower_twin, is_everyday, is_noun
+from novaberg_admin.language.tokens import WORD, Token, key_of
 from timeline.dates.phrases.lexicon import THE_USER
 
 MAX_NAMESAKES = 5
@@ -43,21 +44,30 @@ class KnownNames:
         self._variants = Index((one, id_) for name, id_ in names for one in _variants(name))
         self._parts = Index((part, id_) for name, id_ in names for part in _parts(name))
 
-    def mentions(self, words: Words) -> list[Mention]:
-        found, taken = [], set[int]()
-        for match in self._whole.find(words):
-            if not _is_grammar(words, match):
-                found.append(_mention(words, match, _doubt(words, match)))
-                taken.update(range(match.first, match.last + 1))
-        for index, doubt in ((self._variants, Doubt.SIMILAR), (self._parts, Doubt.PART)):
-            for match in index.find(words):
-                covered = range(match.first, match.last + 1)
+    def mentions(
+        self, words: Words, visible: Callable[[set[int]], Collection[int]] = set
+    ) -> list[Mention]:
+        """Only the ids that `visible` keeps count, so that a hidden entity leaves no trace."""
+        matches = [list(index.find(words)) for index in (self._whole, self._variants, self._parts)]
+        seen = visible({id_ for some in matches for match in some for id_ in match.values})
+        whole, variants, parts = (longest(_only(seen, some)) for some in matches)
+        whole = [match for match in whole if not _is_grammar(words, match)]
+        found = [_mention(words, match, _doubt(words, match)) for match in whole]
+        taken = {index for match in whole for index in match.covered}
+        for loose, doubt in ((variants, Doubt.SIMILAR), (parts, Doubt.PART)):
+            for match in loose:
                 written_as_name = words[match.first].capital or not words.cased
-                plain = match.ending in ("", "s") and not taken.issuperset(covered)
+                plain = match.ending in ("", "s") and not taken.issuperset(match.covered)
                 fits = plain and written_as_name and len(match.values) <= MAX_NAMESAKES
                 if fits and not _is_grammar(words, match):
                     found.append(_mention(words, match, doubt))
         return found
+
+
+def _only(ids: Collection[int], matches: list[Match[int]]) -> Iterator[Match[int]]:
+    for match in matches:
+        if values := tuple(id_ for id_ in match.values if id_ in ids):
+            yield match._replace(values=values)
 
 
 def _variants(name: str) -> set[str]:
@@ -87,10 +97,8 @@ def _is_grammar(words: Words, match: Match[int]) -> bool:
         return False
     if word.key in THE_USER or (match.ending and word.key in vocabulary.FUNCTION_WORDS):
         return True
-    lower = not word.capital
-    return lower and (word.key in vocabulary.FUNCTION_WORDS or (
-        words.cased and match.ending not in ("", "s")
-    ))  # fmt: skip
+    inflected = words.cased and match.ending not in ("", "s")
+    return not word.capital and (word.key in vocabulary.FUNCTION_WORDS or inflected)
 
 
 def _doubt(words: Words, match: Match[int]) -> Doubt | None:
@@ -123,7 +131,7 @@ def _doubt(words: Words, match: Match[int]) -> Doubt | None:
     return Doubt.NOUN if counted or is_everyday(name, words.english) else None
 
 
-def _is_first_name(words: Words, word: Word) -> bool:
+def _is_first_name(words: Words, word: Token) -> bool:
     """A short one in lower case may be an abbreviation, as "max." is."""
     listed = len(word.key) > 3 and word.key in vocabulary.FIRST_NAMES
     return listed and not has_lower_twin(word.text, words.english)

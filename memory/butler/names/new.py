@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memory.butler.names import vocabulary
 from memory.butler.names.words import Words
+from memory.stores.models import EntityType
 from novaberg_admin.language.dictionary import is_everyday
 from timeline.dates.phrases.lexicon import MEASURES
 
@@ -56,27 +57,29 @@ def _kind(words: Words, index: int) -> str | None:
     # In "seiner Frau Blumen", "Frau" is no title.
     titled = lead in vocabulary.TITLES and words.before(index - 1).key not in vocabulary.DETERMINERS
     if titled and word.key not in vocabulary.FUNCTION_WORDS:
-        return "person"
+        return EntityType.PERSON
     if vocabulary.is_common(word.key) or word.key in MEASURES:
         return None
     if word.key in vocabulary.FIRST_NAMES or _is_genitive(word.key):
-        return "tier" if lead in vocabulary.ANIMALS else "person"
+        return EntityType.ANIMAL if lead in vocabulary.ANIMALS else EntityType.PERSON
     if not words.english and NOUN_ENDING.fullmatch(word.key) and lead not in PLACE_LEADS:
         return None
     if lead in vocabulary.ANIMALS:
-        return "tier"
+        return EntityType.ANIMAL
     if lead in vocabulary.RELATIONS:
-        return "person"
+        return EntityType.PERSON
     if lead in ("namens", "heisst", "named", "called"):
-        return "sonstiges"
+        return EntityType.OTHER
     if words.english:
-        return None if words.opens_sentence(index) else "ort" if lead == "in" else "sonstiges"
+        if words.opens_sentence(index):
+            return None
+        return EntityType.PLACE if lead == "in" else EntityType.OTHER
     if lead not in PLACE_LEADS + PERSON_LEADS or is_everyday(word.text, english=False):
         return None
     if lead in PLACE_LEADS:
-        return None if re.search("(?:ung|heit|keit|tion|isch)(?:en)?$", word.key) else "ort"
+        return None if re.search("(?:ung|heit|keit|tion|isch)(?:en)?$", word.key) else EntityType.PLACE
     # After "mit", a plural in the dative is far more common than a name in -n.
-    return None if word.key.endswith(("en", "rn", "ln")) else "sonstiges"
+    return None if word.key.endswith(("en", "rn", "ln")) else EntityType.OTHER
 
 
 def _extends(words: Words, first: int, index: int) -> bool:

@@ -69,7 +69,8 @@ def _verdict(evidence: Evidence, mention: Mention, entity: Entity) -> tuple[str,
 
 def _traits(evidence: Evidence, entity: Entity) -> str:
     """What tells namesakes apart. Most have neither a type nor a summary, so show a memory."""
-    traits = [entity.type_label * (entity.type != EntityType.OTHER), (entity.summary or "")[:80]]
+    traits = [] if entity.type == EntityType.OTHER else [entity.type_label]
+    traits.append((entity.summary or "")[:80])
     traits.append(_("known since %(day)s") % {"day": day_label(localdate(entity.written_at))})
     if not entity.summary and (example := evidence.knowledge.example(entity.pk)):
         traits.append(_("as in “%(text)s”") % {"text": example})

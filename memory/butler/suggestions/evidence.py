@@ -38,7 +38,7 @@ class Evidence:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        return self.knowledge.names.mentions(self.words)
+        return self.knowledge.names.mentions(self.words, self.knowledge.visible)
 
     @cached_property
     def phrases(self) -> list[Phrase]:
@@ -46,8 +46,8 @@ class Evidence:
 
     @cached_property
     def same_turn(self) -> list[Magnets]:
-        return self.knowledge.company.same_turn(self.memory)
+        return self.knowledge.related.same_turn(self.memory)
 
     @cached_property
     def neighbours(self) -> list[Magnets]:
-        return self.knowledge.company.neighbours(self.memory)
+        return self.knowledge.related.neighbours(self.memory)

@@ -41,8 +41,8 @@ def votes(group: list[Magnets], of: Callable[[Magnets], Iterable[Vote]]) -> Coun
     return Counter(value for other in group for value in dict.fromkeys(of(other)) if value)
 
 
-class Company:
-    """Of several memories, whose turns are read together."""
+class Related:
+    """Of several memories at once, so that their turns are read together."""
 
     def __init__(self, access: Access, memories: Sequence[Memory]) -> None:
         self.access, self.memories = access, memories
@@ -50,7 +50,7 @@ class Company:
 
     def same_turn(self, memory: Memory) -> list[Magnets]:
         """The other memories of the turn that made this one, or of all turns of an object."""
-        handles = (handle for turn in self._turns[memory.ref] for handle in self._members[turn])
+        handles = (handle for turn in self.turns[memory.ref] for handle in self._members[turn])
         return self._others(memory, handles)
 
     def neighbours(self, memory: Memory) -> list[Magnets]:
@@ -69,7 +69,8 @@ class Company:
         return [one for identity, one in found.items() if identity != memory.identity]
 
     @cached_property
-    def _turns(self) -> dict[str, list[str]]:
+    def turns(self) -> dict[str, list[str]]:
+        """By reference, the turn that made each memory, or all turns of an object."""
         turns = turn_ids(self.access, self.memories)
         return {
             m.ref: turns[m.ref][-MOST_TURNS:] if m.carrier is OBJECTS else turns[m.ref][:1]
@@ -78,7 +79,7 @@ class Company:
 
     @cached_property
     def _members(self) -> dict[str, list[Handle]]:
-        turns = {turn for some in self._turns.values() for turn in some}
+        turns = {turn for some in self.turns.values() for turn in some}
         entries = SHORT_TERM.model.objects.of(self.access).filter(turn_id__in=turns)
         rows = list(entries.values_list("turn_id", "pk"))
         if TurnLink.installed():

@@ -57,7 +57,7 @@ def _theme_votes(group: list[Magnets]) -> Counter[str]:
 def _in_text(evidence: Evidence) -> dict[str, list[Span]]:
     words, known = evidence.words, evidence.knowledge.vocabulary
     spans: dict[str, list[Span]] = {}
-    for match in evidence.knowledge.themes.find_all(words):
+    for match in evidence.knowledge.themes.find(words):
         first, last = words[match.first], words[match.last]
         key = max(match.values, key=lambda key: known[key].uses)
         # In German, "essen" in a sentence is not the theme "Essen".

@@ -5,11 +5,11 @@ that isn't here stands for itself.
 """
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from novaberg_admin.language.folding import fold
+from novaberg_admin.language import endings
+from novaberg_admin.language.tokens import Token as Word
 from timeline.dates.phrases.numbers import NUMBERS
 
 
@@ -29,7 +29,7 @@ def words(text: str) -> frozenset[str]:
 
 
 def _declined(stems: str) -> str:
-    return " ".join(stem + end for stem in stems.split() for end in ("e", "em", "en", "er", "es"))
+    return " ".join(stem + end for stem in stems.split() for end in endings.ADJECTIVE)
 
 
 def _numbered(first: int, *spellings: str) -> dict[str, int]:
@@ -179,13 +179,14 @@ BEFORE_MORNING = words("""
 """)
 
 
-def tokens(matches: Iterable[re.Match[str]]) -> list[Token]:
+def with_symbols(said: list[Word]) -> list[Token]:
     found: list[Token] = []
-    for match in matches:
-        key, symbols = _look_up(match[0][:60])
-        if key == "morgen" and found and _is_morning(match[0], found[-1]):
-            symbols = ("MORNING",)
-        found.extend(Token(symbol, key, match[0], *match.span()) for symbol in symbols)
+    for word in said:
+        key = word.key.replace(" ", "") or "¶"
+        symbols = _symbol(key).split()
+        if key == "morgen" and found and _is_morning(word.text, found[-1]):
+            symbols = ["MORNING"]
+        found.extend(Token(symbol, key, word.text, word.start, word.end) for symbol in symbols)
     return found
 
 
@@ -196,11 +197,6 @@ def _is_morning(word: str, previous: Token) -> bool:
 
 
 @lru_cache(maxsize=20_000)
-def _look_up(word: str) -> tuple[str, tuple[str, ...]]:
-    key = re.sub(r"\s", "", fold(word)) or "¶"
-    return key, tuple(_symbol(key).split())
-
-
 def _symbol(key: str) -> str:
     if symbol := SYMBOLS.get(key) or SYMBOLS.get(key.replace("-", "")):
         return symbol

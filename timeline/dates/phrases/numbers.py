@@ -1,5 +1,7 @@
 """Number words up to 99 and ordinals up to 31, folded, with their symbols ("3" and "#3")."""
 
+from novaberg_admin.language import endings
+
 GERMAN = """
     null eins zwei drei vier fuenf sechs sieben acht neun zehn elf zwoelf dreizehn vierzehn
     fuenfzehn sechzehn siebzehn achtzehn neunzehn
@@ -34,7 +36,7 @@ def _german() -> dict[str, str]:
     symbols = {name: str(number) for number, name in enumerate(names)}
     for number, name in enumerate(names[1:32], start=1):
         stem = IRREGULAR_ORDINALS.get(name, name + ("t" if number < 20 else "st"))
-        symbols |= {stem + ending: f"#{number}" for ending in ("e", "em", "en", "er", "es")}
+        symbols |= {stem + ending: f"#{number}" for ending in endings.ADJECTIVE}
     return symbols
 
 

@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import accumulate, chain
 
 from novaberg_admin.errors import Invalid
+from novaberg_admin.language.tokens import tokens
 from timeline.dates.phrases import lexicon
 from timeline.dates.phrases.clauses import Clause, clauses_of, is_english
 from timeline.dates.phrases.lexicon import Token
@@ -42,7 +43,7 @@ class Reading:
         self.text = text
         self.now = now
         self.today = now.date()
-        self.tokens = lexicon.tokens(WORD.finditer(text))
+        self.tokens = lexicon.with_symbols(tokens(text, WORD))
         self.english = is_english(token.key for token in self.tokens)
         self.row = " " + "".join(f"{token.symbol} " for token in self.tokens)
         self._offsets = list(accumulate((len(t.symbol) + 1 for t in self.tokens), initial=1))
