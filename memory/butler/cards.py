@@ -1,8 +1,8 @@
 """A memory as a card: the butler's question, the marked text, and the suggestions by axis."""
 
 from collections.abc import Iterable, Sequence
-from itertools import count
-from typing import Any, NamedTuple
+from itertools import chain, count
+from typing import NamedTuple
 
 from django.utils.dates import WEEKDAYS
 from django.utils.html import escape, format_html
@@ -11,13 +11,13 @@ from django.utils.timezone import localtime, now
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.butler.models import LEFT, Decision
+from memory.butler.models import Decision
 from memory.butler.queue import Queue
-from memory.butler.suggestions import decisions_on, suggest
-from memory.butler.suggestions.evidence import LONGEST_READ
+from memory.butler.suggestions import suggest
+from memory.butler.suggestions.evidence import LONGEST_READ, Evidence
 from memory.butler.suggestions.knowledge import Knowledge
-from memory.butler.suggestions.suggestion import Suggestion
-from memory.conversations.origins import origin
+from memory.butler.suggestions.suggestion import Mark, Suggestion, marks
+from memory.conversations.origins import Turn, origin
 from memory.query.memories import Memory
 from memory.stores.declared import PROPERTIES
 from memory.ui.rows import MOST_CHIPS, Chips, store_label, time_left
@@ -25,8 +25,6 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from timeline.carrier import TIMELINE
 from timeline.periods import day_label
-
-DIGITS = 9
 
 
 class Wording(NamedTuple):
@@ -48,46 +46,64 @@ WORDING = {
 }
 
 
-def cards(queue: Queue, memories: Sequence[Memory]) -> list[dict[str, Any]]:
-    knowledge, decided = Knowledge(queue.access, memories), decisions_on(queue.access, memories)
-    return [_card(queue, knowledge, memory, decided.get(memory.identity)) for memory in memories]
+class Section(NamedTuple):
+    axis: Axis
+    wording: Wording
+    single: bool
+    bound: list[SafeString]
+    options: list[tuple[Suggestion, int]]
+    """Each with its place on the card, which is its key up to 9."""
 
 
-def _card(
-    queue: Queue, knowledge: Knowledge, memory: Memory, decision: Decision | None
-) -> dict[str, Any]:
-    access, carrier = queue.access, memory.carrier
+class Card(NamedTuple):
+    memory: Memory
+    question: StrOrPromise
+    text: SafeString
+    about: str
+    sections: list[Section]
+    turn: Turn | None
+    may_bind: bool
+
+
+def wording_of(queue: Queue) -> Wording | None:
+    """For a queue that asks for one axis."""
+    return WORDING[queue.axes[0]] if len(queue.axes) == 1 else None
+
+
+def cards(queue: Queue, memories: Sequence[Memory]) -> list[Card]:
+    knowledge = Knowledge(queue.access, memories)
+    return [_card(queue, Evidence(knowledge, memory)) for memory in memories]
+
+
+def _card(queue: Queue, evidence: Evidence) -> Card:
+    access, memory, asked = queue.access, evidence.memory, wording_of(queue)
     # What the queue asks for comes first, and so has the first digits.
-    order = sorted(Axis, key=lambda axis: axis not in queue.axes)
-    found = suggest(knowledge, memory, decision, order)
-    digits = count(1)
+    found = suggest(evidence, sorted(Axis, key=lambda axis: axis not in queue.axes))
+    places = count(1)
     sections = [
-        {
-            "axis": axis,
-            "wording": WORDING[axis],
-            "single": axis is Axis.TIME or not carrier.has_entity_list,
-            "bound": _bound(access, memory, axis),
-            "options": [(one, n if (n := next(digits)) <= DIGITS else "") for one in suggestions],
-        }
+        Section(
+            axis=axis,
+            wording=WORDING[axis],
+            single=axis is Axis.TIME or not memory.carrier.has_entity_list,
+            bound=_bound(access, memory, axis),
+            options=[(one, next(places)) for one in suggestions],
+        )
         for axis, suggestions in found.items()
     ]
-    asked = queue.axes[0] if len(queue.axes) == 1 else None
-    return {
-        "memory": memory,
-        "uid": memory.ref.replace(":", "-"),
-        "question": WORDING[asked].question if asked else _("Where does this belong?"),
-        "text": marked(memory, [one for some in found.values() for one in some], LONGEST_READ),
-        "about": " · ".join(_about(access, memory, decision, queue)),
-        "sections": sections,
-        "turn": origin(access, memory),
-        "may_bind": access.can_write_shared if carrier.is_shared else access.can_write,
-    }
+    return Card(
+        memory=memory,
+        question=asked.question if asked else _("Where does this belong?"),
+        text=marked(memory, marks(chain(*found.values())), LONGEST_READ),
+        about=" · ".join(_about(access, memory, evidence.decision, queue)),
+        sections=sections,
+        turn=origin(access, memory),
+        may_bind=memory.carrier.can_edit(access),
+    )
 
 
-def marked(memory: Memory, suggestions: Iterable[Suggestion], length: int) -> SafeString:
+def marked(memory: Memory, spans: Iterable[Mark], length: int) -> SafeString:
     """The text, with the words behind each suggestion in the colour of its axis."""
     text, parts, position = memory.full_text, [], 0
-    spans = [(start, end, one.axis) for one in suggestions for start, end in one.spans]
     for start, end, axis in sorted(spans, key=lambda span: (span[0], -span[1])):
         if position <= start and end <= length:
             parts += [
@@ -95,7 +111,8 @@ def marked(memory: Memory, suggestions: Iterable[Suggestion], length: int) -> Sa
                 format_html('<mark class="{}">{}</mark>', axis, text[start:end]),
             ]
             position = end
-    return mark_safe("".join(parts) + escape(text[position:length]) + "…" * (len(text) > length))
+    parts.append(escape(text[position:length]))
+    return mark_safe("".join(parts) + ("…" if len(text) > length else ""))
 
 
 def _bound(access: Access, memory: Memory, axis: Axis) -> list[SafeString]:
@@ -130,7 +147,7 @@ def _about(
 
 def state_of(decision: Decision | None, queue: Queue) -> str:
     """Why a memory has been set aside, if it has."""
-    if decision and all(getattr(decision, LEFT[axis]) for axis in queue.axes):
+    if decision and all(map(decision.leaves, queue.axes)):
         return str(_("left loose"))
     if decision and decision.later_until and decision.later_until > now():
         return _("back on %(day)s") % {"day": day_label(localtime(decision.later_until))}

@@ -5,6 +5,7 @@ from random import Random
 
 from memory.butler.queue import MEMORY_STORES
 from memory.butler.suggestions import suggest
+from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.suggestions.suggestion import EntitySuggestion, Suggestion, TimeSuggestion
 from memory.query import lookup
@@ -39,11 +40,12 @@ def evaluate(access: Access, axis: Axis, sample: int) -> Score:
     chosen = Random(0).sample(refs, min(sample, len(refs)))
     memories = lookup.memories(access, chosen)
     knowledge, score = Knowledge(access, memories), Score()
+    knowledge.decisions = {}  # a suggestion that was rejected still counts
     for memory in memories:
         if not (truth := _magnets(memory, axis)):
             continue
         hidden = replace(memory, entity_ids=[], anchor_id=None, themes=[])
-        offered = suggest(knowledge, hidden, None, [axis])[axis]
+        offered = suggest(Evidence(knowledge, hidden), [axis])[axis]
         if axis is Axis.THEME:
             # A theme that no other memory has wouldn't be known, had this one not been bound.
             own = {key for key in truth if _uses(knowledge, key) < 2}

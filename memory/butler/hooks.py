@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
-import memory.butler.decisions
+import memory.butler.actions.decisions
+import memory.butler.sure
 from memory.butler.queue import loose_count
 from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section

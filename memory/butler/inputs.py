@@ -1,52 +1,70 @@
 """Answers as the API and the pages send them."""
 
-from typing import Any
+from collections.abc import Sequence
+from typing import Annotated
 
-from rest_framework import serializers
+from django.utils.translation import gettext_lazy as _
+from rest_framework.serializers import CharField, JSONField, ListField, RegexField
 
-from memory.binding.inputs import MOST_MAGNETS, MagnetsInput, RefsInput
-from memory.butler.decisions import DECIDE
+from memory.binding.inputs import MOST_MAGNETS, RefList
+from memory.butler.actions.decisions import DECIDE
+from memory.butler.sure import MOST_ROWS
 from novaberg_admin.carriers import Axis
-from novaberg_admin.web.inputs import Choice, OldInput
+from novaberg_admin.web.inputs import Choice, Id, Input
 
 CONFIRM = "confirm"
+NONE_SELECTED = dict.fromkeys(["required", "empty"], _("Select at least one memory."))
+
+_KEY = RegexField("^[0-9a-f]{12}$", error_messages={"invalid": _("This names no suggestion.")})
+_ROW = JSONField(
+    binary=True, error_messages={"invalid": _("This preview is damaged. Open it again.")}
+)
 
 
-def _axes() -> serializers.ListField:
-    return serializers.ListField(
-        child=Choice(list(map(str, Axis))),
-        required=False,
-        allow_empty=False,
-        max_length=len(Axis) * 2,
-        help_text="By default, all three.",
-    )
+class AxesInput(Input):
+    axis_names: Annotated[
+        Sequence[str],
+        ListField(
+            child=Choice(list(map(str, Axis))),
+            allow_empty=False,
+            max_length=2 * len(Axis),
+            help_text="By default, all three.",
+        ),
+        "axes",
+    ] = tuple(Axis)
+
+    @property
+    def axes(self) -> list[Axis]:
+        return list(map(Axis, self.axis_names))
 
 
-def _keys(**options: Any) -> serializers.ListField:
-    key = serializers.RegexField("^[0-9a-f]{12}$")
-    return serializers.ListField(child=key, max_length=MOST_MAGNETS, **options)
+class DecisionInput(AxesInput):
+    refs: Annotated[list[str], RefList(allow_empty=False, error_messages=NONE_SELECTED)]
+    decision: Annotated[str, Choice(list(DECIDE))]
 
 
-class DecisionInput(RefsInput):
-    decision = Choice(list(DECIDE))
-    axes = _axes()
+class RejectionInput(Input):
+    ref: Annotated[str, CharField(max_length=40)]
+    keys: Annotated[list[str], ListField(child=_KEY, max_length=MOST_MAGNETS, allow_empty=False)]
 
 
-class RejectionInput(OldInput):
-    ref = serializers.CharField(max_length=40)
-    keys = _keys(allow_empty=False)
+class AnswerInput(AxesInput):
+    decision: Annotated[str, Choice([CONFIRM, *DECIDE])]
+    rejected: Annotated[Sequence[str], ListField(child=_KEY, max_length=MOST_MAGNETS)] = ()
+    seen_anchor: Annotated[int | None, Id()] = None
 
 
-class AnswerInput(OldInput):
-    decision = Choice([CONFIRM, *DECIDE])
-    axes = _axes()
-    rejected = _keys(required=False)
-    seen_anchor = serializers.IntegerField(required=False, allow_null=True)
+class PreviewInput(Input):
+    run: Annotated[int | None, Id()] = None
 
 
-class AcceptedRow(MagnetsInput):
-    ref = serializers.CharField(max_length=40)
+class AcceptedInput(Input):
+    accepted: Annotated[
+        list[object], ListField(child=_ROW, max_length=MOST_ROWS, error_messages=NONE_SELECTED)
+    ]
+    """Each row's `ref` with its magnets."""
+    shown: Annotated[Sequence[str], RefList()] = ()
 
 
-def axes_of(validated: dict[str, Any]) -> list[Axis]:
-    return [Axis(axis) for axis in validated.get("axes", Axis)]
+class RowInput(Input):
+    ref: Annotated[str, CharField(max_length=40)]

@@ -1,7 +1,14 @@
+"""What curators have told the butler."""
+
+from collections.abc import Iterable
+from typing import Self
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
+from memory.query.memories import Memory
+from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from novaberg_admin.scope import PairRow
 
@@ -28,3 +35,12 @@ class Decision(PairRow):
                 fields=["user_id", "character_id", "identity"], name="decision_of_memory"
             )
         ]
+
+    @classmethod
+    def on(cls, access: Access, memories: Iterable[Memory]) -> dict[str, Self]:
+        """By identity."""
+        rows = cls.objects.of(access).filter(identity__in=[memory.identity for memory in memories])
+        return {row.identity: row for row in rows}
+
+    def leaves(self, axis: Axis) -> bool:
+        return bool(getattr(self, LEFT[axis]))

@@ -1,32 +1,35 @@
 """Which memories wait for the butler, and in what order."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Annotated, Any, Self
 
+from django.db.models import Max
 from django.http import QueryDict
-from django.utils.translation import gettext as _
-from rest_framework import serializers
+from django.utils.http import urlencode
+from django.utils.timezone import now
+from rest_framework.serializers import BooleanField
 
 from memory.butler.models import LEFT, Decision
-from memory.query.filters import Filters, ListInput
-from memory.query.selection import Order, Page, Selection
+from memory.query.filters import BY_DATE, Filters
+from memory.query.memories import Memory
+from memory.query.selection import Order, Selection
 from memory.stores.declared import LONG_TERM, NOTES, SHORT_TERM
+from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Axis, Carrier
-from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import valid, without_blanks
+from novaberg_admin.web.inputs import Input, without_blanks
+from novaberg_admin.web.paging import Page, Paging
 
 MEMORY_STORES = (SHORT_TERM, LONG_TERM, NOTES)
-EXPIRING = Order("expires_at", descending=False)
-# The two legs of the queue, as they are named in its cursors.
-SOON, REST = "soon", "rest"
+# What stays comes first, newest first. Short-term entries follow, those about to expire last.
+LASTING_FIRST = Order("coalesce(expires_at - interval '100 years', written_at)", descending=True)
 
 
-class QueueInput(ListInput):
-    aside = serializers.BooleanField(
-        default=False, help_text="List what has been left loose or put off instead."
-    )
+class QueueInput(Input):
+    aside: Annotated[
+        bool, BooleanField(help_text="List what has been left loose or put off instead.")
+    ] = False
 
 
 @dataclass(frozen=True)
@@ -36,38 +39,35 @@ class Queue:
     aside: bool = False
 
     @classmethod
-    def read(cls, access: Access, query: QueryDict) -> tuple[Self, str | None, int]:
-        """The queue, cursor and limit that a request asks for."""
-        asked = valid(QueueInput, without_blanks(query))
-        return cls(access, Filters.of(asked), asked["aside"]), asked.get("cursor"), asked["limit"]
+    def read(cls, access: Access, query: QueryDict) -> Self:
+        return cls(access, Filters.read(query), QueueInput.read(without_blanks(query)).aside)
+
+    def query(self, **extra: Any) -> str:
+        """The reverse of `read`."""
+        aside = {"aside": "true"} if self.aside else {}
+        return urlencode(self.filters.query() | aside | extra, doseq=True)
+
+    def url(self, name: str, **extra: Any) -> str:
+        return f"{self.access.url(name)}?{self.query(**extra)}".removesuffix("?")
 
     @property
     def axes(self) -> tuple[Axis, ...]:
         """What its memories lack. A loose one lacks all three."""
         return tuple(axis for axis in Axis if axis in self.filters.missing) or tuple(Axis)
 
-    def page(self, cursor: str | None, limit: int) -> Page:
-        """Short-term entries by expiry, and then all else, newest first."""
-        leg, _dot, position = (cursor or SOON).partition(".")
-        if leg not in (SOON, REST):
-            raise Invalid(_("This cursor isn't one of ours."), field="cursor")
-        first = Page([], None)
-        if leg == SOON:
-            first = self._selection(SOON).page(position, limit, EXPIRING)
-            if first.cursor:
-                return Page(first.memories, f"{SOON}.{first.cursor}")
-            position = ""
-        room = limit - len(first.memories)
-        rest = self._selection(REST).page(position, max(room, 1))
-        if not room:
-            return Page(first.memories, REST if rest.memories else None)
-        return Page(first.memories + rest.memories, rest.cursor and f"{REST}.{rest.cursor}")
+    def page(self, paging: Paging) -> Page[Memory]:
+        order = LASTING_FIRST if self.filters.order == BY_DATE else None
+        return self._selection().paged(paging, order)
 
     def count(self) -> int:
-        key = ("queue", self.access.key, self.filters, self.aside)
-        return remember(self.access.user_id, key, lambda: self._selection().count())
+        # What was put off returns by the clock, with no write that would renew the count.
+        returned = Decision.objects.of(self.access).filter(later_until__lte=now())
+        last_return = returned.aggregate(at=Max("later_until"))["at"]
+        key = ("queue", self.access.key, self.filters, self.aside, last_return)
+        reads = [*versions.memories(), Decision]
+        return remember(self.access.user_id, key, lambda: self._selection().count(), reads)
 
-    def _selection(self, leg: str | None = None) -> Selection:
+    def _selection(self) -> Selection:
         decided = f"""EXISTS (
             SELECT FROM {Decision._meta.db_table} d
             WHERE d.user_id = %(user)s AND d.character_id = %(character)s
@@ -76,11 +76,8 @@ class Queue:
         )"""
 
         def waiting(carrier: Carrier) -> str | None:
-            in_leg = leg is None or (carrier is SHORT_TERM) == (leg == SOON)
-            if not in_leg or not self._draws_on(carrier):
-                return None
             # "IS" keeps this from becoming a join, which is quadratic while statistics are stale.
-            return f"{decided} IS {self.aside}"
+            return f"{decided} IS {self.aside}" if self._draws_on(carrier) else None
 
         pair = {"user": self.access.user_id, "character": self.access.character_id}
         return Selection(self.access, replace(self.filters, missing=self.axes), waiting, pair)

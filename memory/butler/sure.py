@@ -1,109 +1,82 @@
-"""Accept all sure suggestions: a preview that grows as the queue is read, and one change."""
+"""Looks through a queue for the memories whose sure suggestions can be accepted unseen."""
 
-import time
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, TypedDict
 
-import orjson
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
-from django.views.decorators.http import require_http_methods
-from rest_framework import serializers
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
 
-from memory.binding.inputs import binding_of
-from memory.butler.answers import accept_all
-from memory.butler.cards import marked
-from memory.butler.inputs import AcceptedRow
 from memory.butler.queue import Queue
-from memory.butler.suggestions import decisions_on, suggest
+from memory.butler.suggestions import has_open_names, sure_suggestions
+from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.knowledge import Knowledge
-from memory.butler.views import query_of
+from memory.butler.suggestions.suggestion import Mark, Suggestion, marks
 from memory.query.memories import Memory
-from memory.ui.rows import EXCERPT
-from novaberg_admin.access.grants import Access
-from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import OldInput, valid, without_blanks
-from novaberg_admin.web.pages import announce, pair_page
+from novaberg_admin.carriers import Axis
+from novaberg_admin.jobs.queue import Task, job
+from novaberg_admin.web.paging import Paging
 
 STEP = 50
-SECONDS_PER_PART = 0.5
 MOST_ROWS = 1000
 
 
-class Progress(OldInput):
-    checked = serializers.IntegerField(min_value=0, default=0)
-    found = serializers.IntegerField(min_value=0, default=0)
+class Row(TypedDict):
+    """Without the memory's text, which must not outlive it in the job's result."""
+
+    ref: str
+    magnets: dict[str, Any]
+    chips: list[tuple[Axis, str]]
+    marks: list[Mark]
 
 
-class Accepted(OldInput):
-    accepted = serializers.ListField(child=AcceptedRow(), max_length=2 * MOST_ROWS)
-    shown = serializers.ListField(
-        child=serializers.CharField(max_length=40), max_length=2 * MOST_ROWS
-    )
+class Preview(TypedDict):
+    rows: list[Row]
+    checked: int
+    with_open_names: int
+    is_full: bool
 
 
-@require_http_methods(["GET", "HEAD", "POST"])
-@pair_page
-def sure(request: HttpRequest, access: Access) -> HttpResponse:
-    if request.method == "POST":
-        return _accept(request, access)
-    queue, cursor, _limit = Queue.read(access, request.GET)
-    progress = valid(Progress, without_blanks(request.GET))
-    template = "butler/sure.html#rows" if cursor else "butler/sure.html"
-    rows: list[dict[str, Any]] = []
-    deadline = time.monotonic() + SECONDS_PER_PART
+@job(_("Looking for sure suggestions"))
+def find_sure(task: Task, query: str) -> Preview:
+    queue = Queue.read(task.access, QueryDict(query))
+    preview = Preview(rows=[], checked=0, with_open_names=0, is_full=False)
+    total, cursor = queue.count(), None
     while True:
-        page = queue.page(cursor, STEP)
-        rows += _rows(queue, page.memories)
-        progress["checked"] += len(page.memories)
-        is_full = progress["found"] + len(rows) >= MOST_ROWS
-        if not (cursor := page.cursor) or is_full or time.monotonic() > deadline:
-            break
-    progress["found"] += len(rows)
-    goes_on = cursor and not is_full
-    context = {
-        "rows": rows,
-        "more": goes_on and f"{request.path}?{query_of(queue, cursor=cursor, **progress)}",
-        "is_full": cursor and is_full,
-        "total": queue.count(),
-        **progress,
-    }
-    return render(request, template, context)
+        page = queue.page(Paging(limit=STEP, cursor=cursor))
+        _add(preview, queue, page.items)
+        task.progress(preview["checked"], max(total, preview["checked"]))
+        if preview["is_full"] or not (cursor := page.next):
+            return preview
 
 
-def _rows(queue: Queue, memories: list[Memory]) -> Iterator[dict[str, Any]]:
-    knowledge, decided = Knowledge(queue.access, memories), decisions_on(queue.access, memories)
+def _add(preview: Preview, queue: Queue, memories: list[Memory]) -> None:
+    knowledge = Knowledge(queue.access, memories)
     for memory in memories:
-        decision = decided.get(memory.identity)
-        barred = memory.carrier.is_shared and not queue.access.can_write_shared
-        if barred or (decision and decision.card_only):
+        if len(preview["rows"]) == MOST_ROWS:
+            preview["is_full"] = True
+            return
+        preview["checked"] += 1
+        evidence = Evidence(knowledge, memory)
+        for_its_card = evidence.decision and evidence.decision.card_only
+        if for_its_card or not memory.carrier.can_edit(queue.access):
             continue
-        by_axis = suggest(knowledge, memory, decision, queue.axes, only_sure=True)
-        if found := [one for some in by_axis.values() for one in some]:
-            order: dict[str, Any] = {"ref": memory.ref}
-            for name, value in (one.field for one in found):
-                order[name] = value if name == "timeline" else [*order.get(name, []), value]
-            yield {
-                "ref": memory.ref,
-                "order": orjson.dumps(order).decode(),
-                "text": marked(memory, found, EXCERPT),
-                "suggestions": found,
-            }
+        if not (found := sure_suggestions(evidence, queue.axes)):
+            continue
+        if _leaves_a_queue_for_names(memory, found) and has_open_names(evidence):
+            preview["with_open_names"] += 1
+        else:
+            preview["rows"].append(_row(memory, found))
 
 
-def _accept(request: HttpRequest, access: Access) -> HttpResponse:
-    """Binds just what the preview showed, however the suggestions have changed since."""
-    try:
-        orders = list(map(orjson.loads, request.POST.getlist("accepted")))
-    except orjson.JSONDecodeError:
-        raise Invalid(_("This preview is damaged. Open it again."), field="accepted") from None
-    if not orders:
-        raise Invalid(_("Select at least one memory."))
-    data = valid(Accepted, {"accepted": orders, "shown": request.POST.getlist("shown")})
-    bindings = {row.pop("ref"): binding_of(row) for row in data["accepted"]}
-    done = accept_all(access, bindings, [ref for ref in data["shown"] if ref not in bindings])
-    text = ngettext("Bound %(n)d memory", "Bound %(n)d memories", done.value) % {"n": done.value}
-    announce(request, access, done, text)
-    return HttpResponse(status=204)
+def _leaves_a_queue_for_names(memory: Memory, found: Sequence[Suggestion]) -> bool:
+    """Any magnet takes a memory out of "Loose", and an entity out of "No entity"."""
+    is_loose = memory.anchor_id is None and not memory.themes
+    return not memory.entity_ids and (is_loose or any(one.axis is Axis.ENTITY for one in found))
+
+
+def _row(memory: Memory, found: Sequence[Suggestion]) -> Row:
+    magnets: dict[str, Any] = {}
+    for name, value in (one.field for one in found):
+        magnets[name] = value if name == "timeline" else [*magnets.get(name, []), value]
+    chips = [(one.axis, one.label) for one in found]
+    return Row(ref=memory.ref, magnets=magnets, chips=chips, marks=marks(found))

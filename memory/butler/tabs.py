@@ -1,4 +1,4 @@
-"""The queues that the page offers."""
+"""The queues that the page offers: the loose memories, and others that are optional."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from novaberg_admin.carriers import Axis, carriers
 
 
 class Tab(NamedTuple):
-    name: str
     label: StrOrPromise
     missing: tuple[str, ...] = ()
     store: tuple[str, ...] = ()
@@ -28,23 +27,23 @@ class Tab(NamedTuple):
         return (self.missing, self.store) == (queue.filters.missing, others)
 
 
+LOOSE = Tab(_("Loose"))
 OTHER_STORES = {
-    "object": (_("Objects"), Axis.ENTITY),
-    "property": (_("Properties"), Axis.TIME),
-    "timeline": (_("Timeline"), Axis.ENTITY),
-    "knowledge": (_("Knowledge"), Axis.ENTITY),
-    "file": (_("Files"), Axis.ENTITY),
+    "object": (_("Objects without an entity"), Axis.ENTITY),
+    "property": (_("Properties without a time"), Axis.TIME),
+    "timeline": (_("Timeline entries without an entity"), Axis.ENTITY),
+    "knowledge": (_("Knowledge without an entity"), Axis.ENTITY),
+    "file": (_("Files without an entity"), Axis.ENTITY),
 }
 
 
-def tabs() -> list[Tab]:
+def optional_tabs() -> list[Tab]:
     """Without those whose store or column this Novaberg lacks."""
     present = {carrier.name: carrier for carrier in carriers()}
     return [
-        Tab("loose", _("Loose")),
-        *(Tab(axis, label, (axis,)) for axis, label in LACKING.items()),
+        *(Tab(label, (axis,)) for axis, label in LACKING.items()),
         *(
-            Tab(store, label, (axis,), (store,))
+            Tab(label, (axis,), (store,))
             for store, (label, axis) in OTHER_STORES.items()
             if store in present and present[store].accepts(axis)
         ),

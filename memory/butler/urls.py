@@ -1,14 +1,14 @@
 from django.urls import path
 
-from memory.butler import sure, views
+from memory.butler.views import deck, frame, listing, sure
 
 urlpatterns = [
-    path("butler/", views.deck, name="butler"),
-    path("butler/cards/", views.more_cards, name="butler-cards"),
-    path("butler/cards/<str:ref>/", views.one_card, name="butler-card"),
-    path("butler/cards/<str:ref>/answer/", views.answer, name="butler-answer"),
-    path("butler/list/", views.listing, name="butler-list"),
-    path("butler/decisions/", views.decide, name="butler-decide"),
-    path("butler/counts/", views.counts, name="butler-counts"),
+    path("butler/", deck.deck, name="butler"),
+    path("butler/cards/", deck.more_cards, name="butler-cards"),
+    path("butler/cards/<str:ref>/", deck.one_card, name="butler-card"),
+    path("butler/cards/<str:ref>/answer/", deck.answer, name="butler-answer"),
+    path("butler/list/", listing.listing, name="butler-list"),
+    path("butler/decisions/", listing.decide, name="butler-decide"),
+    path("butler/counts/", frame.counts, name="butler-counts"),
     path("butler/sure/", sure.sure, name="butler-sure"),
 ]

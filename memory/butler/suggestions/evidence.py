@@ -20,6 +20,7 @@ class Evidence:
     def __init__(self, knowledge: Knowledge, memory: Memory) -> None:
         self.knowledge, self.access, self.memory = knowledge, knowledge.access, memory
         self.text = memory.full_text[:LONGEST_READ]
+        self.decision = knowledge.decisions.get(memory.identity)
 
     def quote(self, *spans: Span) -> str:
         return " … ".join(" ".join(self.text[start:end].split())[:80] for start, end in spans[:3])
@@ -38,7 +39,7 @@ class Evidence:
 
     @cached_property
     def mentions(self) -> list[Mention]:
-        return self.knowledge.names.mentions(self.words, self.knowledge.visible)
+        return self.knowledge.names.mentions(self.words, self.knowledge.entities)
 
     @cached_property
     def phrases(self) -> list[Phrase]:

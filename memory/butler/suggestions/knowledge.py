@@ -4,23 +4,29 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.db.models import BigIntegerField, Func, QuerySet, Sum, TextField, Value
-from django.db.models.functions import Concat
 from django.utils.text import Truncator
 
 from memory.binding.magnets import LONGEST_THEME
+from memory.butler.models import Decision
 from memory.butler.names.index import Index
 from memory.butler.names.known import KnownNames
-from memory.butler.suggestions.related import Company
+from memory.butler.suggestions.related import Related
 from memory.query.filters import Filters
 from memory.query.memories import Memory
 from memory.query.selection import Selection
 from memory.stores.models import Alias, Entity
 from memory.stores.vocabulary import Vocabulary, vocabulary
 from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch
 from timeline.types import ANCHOR
 
 MOST_INDEXES = 6
+# Novaberg touches an entity at each mention, so only the names tell whether the index holds.
+NAMES = f"""
+    SELECT name, id FROM {Entity._meta.db_table} WHERE user_id = %(user)s AND aktiv
+    UNION ALL
+    SELECT name, entity_id FROM {Alias._meta.db_table} WHERE user_id = %(user)s AND active
+"""
 Built = TypeVar("Built")
 _indexes: dict[Hashable, tuple[Hashable, Any]] = {}
 
@@ -29,11 +35,12 @@ class Knowledge:
     """Made once for the memories that are looked at together, and so read only once."""
 
     def __init__(self, access: Access, memories: Sequence[Memory]) -> None:
-        self.access, self.company = access, Company(access, memories)
+        self.access, self.related = access, Related(access, memories)
+        self.decisions = Decision.on(access, memories)
         self._entities: dict[int, Entity | None] = {}
 
     def entities(self, ids: Iterable[int]) -> dict[int, Entity]:
-        """Those that are active."""
+        """Those that are active, and that the account may see."""
         wanted = set(ids)
         if missing := wanted - self._entities.keys():
             rows = Entity.objects.of(self.access).filter(active=True)
@@ -43,18 +50,10 @@ class Knowledge:
 
     @cached_property
     def names(self) -> KnownNames:
-        sources: list[tuple[QuerySet[Any], str]] = [
-            (Entity.objects.of(self.access).filter(active=True), "id"),
-            (Alias.objects.of(self.access).filter(active=True), "entity_id"),
-        ]
-
-        def build() -> KnownNames:
-            active = set(sources[0][0].values_list("id", flat=True))
-            named = [row for rows, id_ in sources for row in rows.values_list("name", id_)]
-            return KnownNames((name, id_) for name, id_ in named if id_ in active)
-
-        version = tuple(rows.aggregate(sum=_checksum(id_))["sum"] for rows, id_ in sources)
-        return _kept(("names", self.access.user_id), version, build)
+        """All of the user's, for every account. `entities` says which of them one may see."""
+        user = {"user": self.access.user_id}
+        version = fetch(f"SELECT sum(hashtextextended(name, id)) FROM ({NAMES}) names", user)[0]
+        return _kept(("names", self.access.user_id), version, lambda: KnownNames(fetch(NAMES, user)))
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -69,17 +68,12 @@ class Knowledge:
 
     def example(self, entity_id: int) -> str:
         """The start of this pair's latest memory of the entity."""
-        latest = Selection(self.access, Filters(entity=(entity_id,))).page(None, 1).memories
+        latest = Selection(self.access, Filters(entity=(entity_id,))).first(1)
         return Truncator(" ".join(latest[0].full_text[:200].split())).chars(70) if latest else ""
 
 
 def is_bindable(theme: str) -> bool:
     return "," not in theme and len(theme) <= LONGEST_THEME and theme != ANCHOR
-
-
-def _checksum(id_field: str) -> Sum:
-    row = Concat(id_field, Value(" "), "name", output_field=TextField())
-    return Sum(Func(row, function="hashtext", output_field=BigIntegerField()))
 
 
 def _kept(slot: Hashable, version: Hashable, build: Callable[[], Built]) -> Built:

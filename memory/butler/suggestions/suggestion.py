@@ -1,6 +1,9 @@
+"""A magnet that the butler offers, and why."""
+
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from memory.binding.inputs import period_value
 from novaberg_admin.carriers import Axis
@@ -8,6 +11,7 @@ from novaberg_admin.language.folding import match_key
 from timeline.periods import Period
 
 Span = tuple[int, int]
+Mark = tuple[int, int, Axis]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,9 +38,6 @@ class Suggestion:
     def key(self) -> str:
         return blake2b(f"{self.axis}:{self.subject}".encode(), digest_size=6).hexdigest()
 
-    def as_json(self) -> dict[str, Any]:
-        return {"reason": self.reason, "sure": self.sure, "key": self.key, "spans": self.spans}
-
 
 @dataclass(frozen=True, kw_only=True)
 class EntitySuggestion(Suggestion):
@@ -48,9 +49,6 @@ class EntitySuggestion(Suggestion):
     @property
     def field(self) -> tuple[str, str]:
         return ("new_entities", self.label) if self.id is None else ("add_entities", str(self.id))
-
-    def as_json(self) -> dict[str, Any]:
-        return {"id": self.id, "name": self.label, **super().as_json()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,16 +68,6 @@ class TimeSuggestion(Suggestion):
         """A rejected date stays rejected once another memory has given it an anchor."""
         return period_value(self.period) if self.is_anchor else str(self.entry_id)
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "start": self.period.start.isoformat(),
-            "end": self.period.end and self.period.end.isoformat(),
-            "precision": self.period.precision.value,
-            "timeline": self.entry_id,
-            "label": self.label,
-            **super().as_json(),
-        }
-
 
 @dataclass(frozen=True, kw_only=True)
 class ThemeSuggestion(Suggestion):
@@ -89,5 +77,6 @@ class ThemeSuggestion(Suggestion):
     def field(self) -> tuple[str, str]:
         return "add_themes", self.label
 
-    def as_json(self) -> dict[str, Any]:
-        return {"name": self.label, **super().as_json()}
+
+def marks(suggestions: Iterable[Suggestion]) -> list[Mark]:
+    return [(start, end, one.axis) for one in suggestions for start, end in one.spans]

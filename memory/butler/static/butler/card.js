@@ -1,5 +1,5 @@
 // One card: ticking, rejecting and picking. None of it is saved until the deck sends the answer.
-const butlerCard = (() => {
+(() => {
   const DIGITS = 9;
   const box = (option) => option.querySelector("input");
   const isRejected = (option) => option.querySelector("[data-reject]")?.ariaPressed === "true";
@@ -10,7 +10,7 @@ const butlerCard = (() => {
     if (checked && "single" in group.dataset) for (const other of options(group)) box(other).checked = false;
     box(option).checked = checked;
     if (checked) option.querySelector("[data-reject]")?.setAttribute("aria-pressed", "false");
-    option.dispatchEvent(new Event("ticked", { bubbles: true }));
+    nameTheAnswer();
   }
 
   function reject(option) {
@@ -22,43 +22,77 @@ const butlerCard = (() => {
 
   function press(card, digit, rejects) {
     const option = options(card).find((one) => one.querySelector("kbd").textContent === digit);
-    if (option && !box(option).matches(":disabled")) rejects ? reject(option) : tick(option, !box(option).checked);
+    if (!option || box(option).matches(":disabled")) return;
+    if (rejects) reject(option);
+    else tick(option, !box(option).checked);
+  }
+
+  const alike = (group, { name, value }) =>
+    options(group).find((one) => box(one).name === name && box(one).value === value);
+
+  function append(group, option) {
+    const digit = options(group.form).length + 1;
+    option.querySelector("kbd").textContent = digit <= DIGITS ? digit : "";
+    return group.querySelector("ul").appendChild(option);
   }
 
   // What a picker gives becomes a ticked line like any suggestion.
-  function pick(card, button) {
+  function pick(button) {
     const group = button.closest("fieldset");
-    let option = options(group).find((one) => box(one).name === button.name && box(one).value === button.value);
-    if (!option) {
-      const digit = options(card).length + 1;
-      option = document.querySelector("[data-picked]").content.firstElementChild.cloneNode(true);
-      Object.assign(box(option), { name: button.name, value: button.value });
-      option.querySelector("kbd").textContent = digit <= DIGITS ? digit : "";
-      option.querySelector(".chip").textContent = button.querySelector("span").textContent;
-      option.querySelector(".chip").classList.add(group.dataset.axis);
-      const note = button.querySelector("small").textContent;
-      option.querySelector("small").textContent = /^\d+$/.test(note) ? "" : note;
-      group.querySelector("ul").append(option);
-    }
-    tick(option, true);
-    group.querySelector(".picker input").value = "";
-    card.focus({ preventScroll: true });
+    tick(alike(group, button) ?? append(group, optionFor(button, group.dataset.axis)), true);
+    group.form.focus({ preventScroll: true });
+  }
+
+  function optionFor(button, axis) {
+    const option = document.querySelector("[data-picked]").content.firstElementChild.cloneNode(true);
+    Object.assign(box(option), { name: button.name, value: button.value });
+    option.querySelector(".chip").textContent = button.querySelector("span").textContent;
+    option.querySelector(".chip").classList.add(axis);
+    const note = button.querySelector("small")?.textContent ?? "";
+    option.querySelector("small").textContent = /^\d+$/.test(note) ? "" : note;
+    return option;
+  }
+
+  const binds = (card) => Boolean(card?.querySelector(".option input:checked:enabled"));
+
+  function nameTheAnswer() {
+    const label = document.querySelector("[data-binds]");
+    const card = document.querySelector(".question");
+    if (label) label.textContent = binds(card) ? label.dataset.binds : label.dataset.passes;
   }
 
   // A sure suggestion that was unticked counts as rejected. One that was merely not ticked doesn't.
-  function answer(card, decision) {
-    const values = new FormData(card);
+  document.addEventListener("answering", (event) => {
+    const { target: card, detail: { values } } = event;
     values.delete("typed");
-    values.set("decision", decision);
     for (const option of options(card).filter((one) => one.dataset.suggestion)) {
       const unticked = box(option).defaultChecked && !box(option).checked;
       if (unticked || isRejected(option)) values.append("rejected", option.dataset.suggestion);
     }
-    return values;
-  }
+    if (values.get("decision") === "confirm" && !binds(card) && !values.has("rejected")) event.preventDefault();
+  });
 
-  const binds = (card) => card.querySelector(".option input:checked:enabled") !== null;
+  // The curator's ticks and picks stay, but none that could replace what a colleague has bound.
+  document.addEventListener("renewed", ({ detail: { old, card } }) => {
+    for (const group of card.querySelectorAll("fieldset:not([data-single])")) {
+      for (const before of options(old.querySelector(`[data-axis="${group.dataset.axis}"]`))) {
+        const option = alike(group, box(before)) ?? (!before.dataset.suggestion && append(group, before));
+        if (option && isRejected(before)) reject(option);
+        else if (option) tick(option, box(before).checked);
+      }
+    }
+  });
 
+  document.addEventListener("shown", nameTheAnswer);
+  document.addEventListener("keydown", (event) => {
+    const { key, code, shiftKey, target } = event;
+    const card = document.querySelector(".question");
+    const digit = /^[1-9]$/.test(key) ? key : shiftKey && /^Digit([1-9])$/.exec(code)?.[1];
+    if (!card || !digit || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (document.querySelector("dialog[open]") || isField(target) || target.closest(".options")) return;
+    event.preventDefault();
+    press(card, digit, digit !== key);
+  });
   document.addEventListener("change", ({ target }) => {
     if (target.matches(".option input")) tick(target.closest(".option"), target.checked);
   });
@@ -68,11 +102,5 @@ const butlerCard = (() => {
     // After a click, Enter should confirm the card and not press the same button again.
     if (option && detail > 0) setTimeout(() => option.closest(".question").focus({ preventScroll: true }));
   });
-  document.addEventListener("submit", (event) => {
-    if (!event.target.matches(".question")) return;
-    event.preventDefault();
-    if (event.submitter?.closest(".options")) pick(event.target, event.submitter);
-  });
-
-  return { press, answer, binds };
+  document.addEventListener("submit", ({ submitter }) => submitter?.closest(".question .options") && pick(submitter));
 })();

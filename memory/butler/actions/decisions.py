@@ -1,4 +1,4 @@
-"""Leave loose, later, reopen and reject. Each is journalled, and so can be undone."""
+"""Leave loose, later, reopen and reject."""
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass

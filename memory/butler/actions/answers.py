@@ -3,11 +3,12 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.binding.magnets import Binding, Keep, bind, bind_each
-from memory.butler import decisions
+from memory.butler.actions import decisions
 from memory.query import lookup
 from memory.query.memories import Memory
 from novaberg_admin.carriers import Axis
@@ -23,7 +24,8 @@ def confirm(
     """`seen_anchor` is the time that the card showed: one bound since isn't overwritten unseen."""
     memory = lookup.memory(draft.access, ref)
     if binding.time is not Keep.TIME and memory.anchor_id not in (None, seen_anchor):
-        raise Conflict(_("This memory has been given a time since its card was shown."))
+        message = _("“%(text)s” has been given another time since its card was shown.")
+        raise Conflict(message % {"text": Truncator(memory.full_text).chars(50)})
     if binding.axes:
         bind.within(draft, [ref], binding)
     else:

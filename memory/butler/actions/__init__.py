@@ -1,0 +1,1 @@
+"""The curator's answers to the butler. Each is journalled, and so can be undone."""
