@@ -21,7 +21,10 @@ from novaberg_admin.web.paging import Paging
 
 
 class Waiting(PairAPI):
-    @extend_schema(parameters=[Filters.schema(), QueueInput.schema(), Paging.schema()], responses=list_of(MemorySerializer))
+    @extend_schema(
+        parameters=[Filters.schema(), QueueInput.schema(), Paging.schema()],
+        responses=list_of(MemorySerializer),
+    )
     def get(self, request: Request) -> Response:
         """Loose memories, the lasting ones first. `missing` asks for one axis instead.
 

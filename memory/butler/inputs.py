@@ -6,11 +6,12 @@ from typing import Annotated
 from django.utils.translation import gettext_lazy as _
 from rest_framework.serializers import CharField, JSONField, ListField, RegexField
 
-from memory.binding.inputs import MOST_MAGNETS, RefList
+from memory.binding.inputs import MOST_MAGNETS, MagnetsInput, RefList, binding_of
+from memory.binding.magnets import Binding
 from memory.butler.actions.decisions import DECIDE
 from memory.butler.sure import MOST_ROWS
 from novaberg_admin.carriers import Axis
-from novaberg_admin.web.inputs import Choice, Id, Input
+from novaberg_admin.web.inputs import Choice, Id, Input, valid
 
 CONFIRM = "confirm"
 NONE_SELECTED = dict.fromkeys(["required", "empty"], _("Select at least one memory."))
@@ -68,3 +69,7 @@ class AcceptedInput(Input):
 
 class RowInput(Input):
     ref: Annotated[str, CharField(max_length=40)]
+
+
+def binding_from(data: object) -> Binding:
+    return binding_of(valid(MagnetsInput, data))

@@ -3,10 +3,12 @@ from html import unescape
 
 import pytest
 
-from memory.butler.tabs import tabs
+from memory.butler.tabs import LOOSE, optional_tabs
 from memory.stores import models
+from novaberg_admin.jobs.models import Run
 from novaberg_admin.journal.models import Change
 from tests import novaberg as nb
+from tests.jobs import held_back
 from tests.people import signed_in
 from timeline.models import Entry
 
@@ -31,7 +33,7 @@ def accept(person, form):
 def test_looking_at_any_tab_binds_nothing(curator):
     nb.entity("Anna"), nb.node("Anna kam gestern. <b>"), nb.entry(), nb.knowledge(), nb.file()
     nb.prop(nb.thing())
-    for tab in tabs():
+    for tab in [LOOSE, *optional_tabs()]:
         query = {"missing": tab.missing, "store": tab.store}
         page = curator.page("butler/", query).text
         assert 'class="question"' in page
@@ -64,8 +66,8 @@ def test_accept_all_is_one_change_and_spares_what_was_unticked(curator):
     nb.node("Mai lacht."), nb.node("Anna weint.", character_id="aria")
     unticked = nb.node("Anna singt.", written_at="2020-01-01T00:00Z")
     form = preview(curator)
-    assert form["shown"] == [entry.ref, f"lzg:{node.pk}", f"lzg:{unticked.pk}"]
-    assert accept(curator, form | {"accepted": form["accepted"][:2]}).status_code == 204
+    assert form["shown"] == [f"lzg:{node.pk}", f"lzg:{unticked.pk}", entry.ref]
+    assert accept(curator, form | {"accepted": form["accepted"][::2]}).status_code == 204
     assert entry["entitaet_ids"] == twin["entitaet_ids"] == str(anna.pk)
     assert (entry["timeline_id"], twin["timeline_id"]) == (str(Entry.objects.get().pk), None)
     assert (nb.fresh(node).entity_ids, nb.fresh(unticked).entity_ids) == ([anna.pk], [])
@@ -79,6 +81,23 @@ def test_accept_all_keeps_to_the_axis_of_its_tab(curator):
     node = nb.node("Anna kam gestern.")
     accept(curator, preview(curator, missing="time"))
     assert (nb.fresh(node).entity_ids, nb.fresh(node).anchor_id) == ([], Entry.objects.get().pk)
+
+
+@pytest.mark.parametrize("text", ["Anna traf Katja.", "Anna fährt nach Essen.", "Tom kam gestern."])
+def test_accept_all_leaves_a_memory_with_an_open_name_on_its_card(curator, text):
+    nb.entity("Anna"), nb.entity("Essen"), nb.entity("Tom"), nb.entity("Tom"), nb.node(text)
+    assert preview(curator)["shown"] == []
+    assert "1 card stays in the queue" in curator.page("butler/sure/", htmx=True).text
+
+
+def test_a_slow_preview_shows_its_progress_and_is_started_once(curator):
+    nb.entity("Anna"), nb.node("Anna lacht.")
+    with held_back() as runs:
+        for _ in range(2):
+            assert "<progress" in curator.page("butler/sure/", htmx=True).text
+    [run] = runs
+    assert len(preview(curator, run=run.pk)["shown"]) == 1
+    assert "lacht" not in str(Run.objects.get().result)
 
 
 def test_accept_all_copes_with_what_happened_since_the_preview(curator):

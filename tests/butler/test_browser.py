@@ -25,7 +25,7 @@ def shows(page, text):
 
 
 def saved(page):
-    page.locator("#deck[aria-busy=true]").wait_for(state="detached")
+    page.evaluate("requests.idle()")
 
 
 @pytest.fixture
@@ -54,7 +54,8 @@ def test_twenty_demo_cards_are_cleared_by_keyboard_alone(demo, tab):
         presses.append(len(keys))
         expect(card).not_to_have_attribute("data-ref", ref)
     saved(page)
-    expect(page.locator("[data-progress]")).to_have_text(f"20 done, {before - 20} to go")
+    expect(page.locator("[data-done]")).to_have_text("20")
+    expect(page.locator("#count-tab-loose")).to_have_text(str(before - 20))
     assert queue.count() == before - 20
     assert median(presses) <= 2
     assert Axe().run(page).violations_count == 0
@@ -106,14 +107,12 @@ def test_keys_typed_before_a_card_has_arrived_are_dropped(tab):
     expect(page.locator("#dialog")).to_be_hidden()
 
 
-def test_a_held_key_and_a_double_click_answer_one_card_each(deck):
+def test_a_held_key_and_a_double_click_answer_one_card_each(deck, tab):
     nodes("Erste", "Zweite", "Dritte", "Vierte")
     page = deck()
-    for _ in range(3):
-        page.keyboard.down("l")
-    page.keyboard.up("l")
+    tab.hold("l")
     shows(page, "Zweite")
-    page.get_by_role("button", name="Later").dblclick()
+    tab.double_click(page.get_by_role("button", name="Later"))
     shows(page, "Dritte"), saved(page)
 
 
@@ -157,11 +156,50 @@ def test_a_failed_answer_comes_back_next_and_takes_no_card_away(deck):
     page = deck()
     models.Entity.objects.filter(pk=anna.pk).update(active=False)
     page.keyboard.press("Enter"), saved(page)
-    expect(page.locator(".toast.error")).to_contain_text("retired")
+    expect(page.locator("[data-unsaved]")).to_contain_text("retired")
     shows(page, "Zweite")
     page.keyboard.press("n")
     shows(page, "Anna lacht.")
     expect(page.locator("[data-unsaved]")).to_contain_text("retired")
+
+
+def test_typing_ahead_of_a_slow_picker_reaches_the_right_fields(deck, tab):
+    node, _next = nodes("Er war da.", "Zweite")
+    page = deck()
+    tab.delay(0.25)
+    page.keyboard.type("eGisela\nhMusik\n\n")
+    shows(page, "Zweite"), saved(page)
+    gisela = models.Entity.objects.get()
+    node = nb.fresh(node)
+    assert (gisela.name, node.entity_ids, node.themes) == ("Gisela", [gisela.pk], ["Musik"])
+
+
+def test_undo_without_a_network_says_so_and_can_be_tried_again(deck, tab):
+    nodes("Erste", "Zweite")
+    page = deck()
+    page.keyboard.press("l"), saved(page)
+    page.context.set_offline(True)
+    page.keyboard.press("u")
+    expect(page.get_by_text("wasn’t undone")).to_be_visible()
+    shows(page, "Zweite")
+    page.context.set_offline(False)
+    page.keyboard.press("u")
+    shows(page, "Erste")
+    expect(page.get_by_text("wasn’t undone")).to_be_hidden()
+    assert not Decision.objects.get().left_entity
+
+
+def test_a_card_that_a_colleague_has_dated_returns_once_as_it_is(deck):
+    [node], entry = nodes("Er kam gestern."), nb.entry("Zahnarzt")
+    page = deck()
+    page.keyboard.type("hBesuch\n")
+    expect(page.locator("[name=add_themes]:checked")).to_have_count(1)
+    models.Node.objects.update(anchor_id=entry.pk)
+    page.keyboard.press("Enter")
+    expect(page.locator(".question a.chip")).to_contain_text("Zahnarzt")
+    page.keyboard.press("Enter"), saved(page)
+    expect(page.get_by_text("That was the last card.")).to_be_visible()
+    assert (nb.fresh(node).anchor_id, nb.fresh(node).themes) == (entry.pk, ["Besuch"])
 
 
 def test_accept_all_and_putting_back_by_mouse(deck, tab):

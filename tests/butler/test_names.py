@@ -6,6 +6,7 @@ from memory.butler.names.index import Index
 from memory.butler.names.known import KnownNames
 from memory.butler.names.new import new_names
 from memory.butler.names.words import Words
+from tests.butler.cases import cases
 
 NAMES = [
     *("Anna", "Hans", "Jürgen Müller", "Müller", "Essen", "Mark", "Mai", "Will", "Andrea"),
@@ -99,3 +100,15 @@ def test_any_name_is_found_as_people_type_it(name, ending):
         text = Words(f"12 ({typed}{ending}) 34")
         [match] = Index([(name, 1)]).find(text)
         assert (match.first, match.last) == (1, len(text.all) - 2)
+
+
+def test_the_labelled_sentences():
+    every = [(c["text"], set(c["entities"].split(";")) - {""}) for c in cases("names.tsv")]
+    names = sorted({name for _text, meant in every for name in meant})
+    known = KnownNames((name, index) for index, name in enumerate(names))
+    missed, wrongly_sure = [], []
+    for text, meant in every:
+        offered = [(names[i], m.doubt) for m in known.mentions(Words(text)) for i in m.ids]
+        missed += [name for name in meant if name not in dict(offered)]
+        wrongly_sure += [name for name, doubt in offered if doubt is None and name not in meant]
+    assert (missed, wrongly_sure) == ([], [])

@@ -1,4 +1,5 @@
 import re
+import time
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,9 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.timezone import now
 
+from memory.butler.actions.decisions import later
 from memory.butler.models import Decision
+from memory.butler.queue import Queue
 from novaberg_admin.database import fetch
 from tests import novaberg as nb
 from tests.people import signed_in
@@ -25,13 +28,13 @@ def decide(person, decision, *refs, **extra):
     return person.api("post", "queue/decisions/", {"refs": refs, "decision": decision, **extra})
 
 
-def test_it_lists_loose_memories_with_those_about_to_expire_first(curator):
+def test_it_lists_loose_memories_with_the_lasting_ones_first(curator):
     old = nb.node(written_at=now() - timedelta(days=3))
     note = nb.note()
     lasting, fleeting = nb.short_term(ttl=9000), nb.short_term(ttl=90)
     nb.node(themes=["Garten"]), nb.node(active=False), nb.node(character_id="aria")
     nb.knowledge(), nb.thing(), nb.entry()
-    assert queue(curator) == [fleeting.ref, lasting.ref, f"note:{note.pk}", f"lzg:{old.pk}"]
+    assert queue(curator) == [f"note:{note.pk}", f"lzg:{old.pk}", lasting.ref, fleeting.ref]
 
 
 @pytest.mark.parametrize("limit", [1, 2, 3, 4, 5])
@@ -44,6 +47,24 @@ def test_pages_give_each_memory_once(curator, limit):
         page = curator.get(page["next"]).json()
     assert page["results"]
     assert seen + [memory["ref"] for memory in page["results"]] == queue(curator)
+
+
+def test_a_list_that_shrinks_skips_nothing(curator):
+    for _ in range(3):
+        nb.short_term(), nb.node()
+    everything, first = queue(curator), curator.api("get", "queue/", {"limit": 2}).json()
+    decide(curator, "leave", *everything[:2])
+    assert [one["ref"] for one in curator.get(first["next"]).json()["results"]] == everything[2:4]
+
+
+def test_the_count_follows_a_memory_that_returns_by_the_clock(nova):
+    nb.node()
+    later(nova, [f"lzg:{nb.node().pk}"])
+    assert Queue(nova).count() == 1
+    Decision.objects.update(later_until=now() + timedelta(seconds=0.4))
+    Queue(nova).count()
+    time.sleep(0.4)
+    assert Queue(nova).count() == 2
 
 
 def test_missing_asks_for_one_axis_and_filters_narrow_it(curator):
@@ -112,6 +133,7 @@ def test_a_refused_decision_changes_nothing(curator):
     own, foreign = f"lzg:{nb.node().pk}", f"lzg:{nb.node(character_id='aria').pk}"
     assert decide(curator, "leave", own, foreign).status_code == 404
     assert decide(curator, "leave", own, "kzg:1").status_code == 404
+    assert decide(curator, "leave").json()["detail"] == "Select at least one memory."
     assert "decision" in decide(curator, "forget", own).json()
     assert "axes" in decide(curator, "leave", own, axes=["colour"]).json()
     assert decide(signed_in("viewer", "meister/nova:viewer"), "leave", own).status_code == 403
@@ -123,7 +145,7 @@ def test_decisions_are_never_joined_however_stale_the_statistics(curator):
     decide(curator, "leave", f"lzg:{nb.node().pk}")
     with CaptureQueriesContext(connection) as captured:
         queue(curator)
-    statement = [query["sql"] for query in captured if "butler_decision" in query["sql"]][-1]
+    statement = [query["sql"] for query in captured if "d.identity" in query["sql"]][-1]
     plan = "\n".join(line for (line,) in fetch(f"EXPLAIN {statement}"))
     assert "butler_decision" in plan
     assert "Anti Join" not in plan
@@ -139,4 +161,4 @@ def test_the_list_takes_the_same_queries_for_any_length(curator):
     few = queries()
     for _ in range(20):
         nb.node()
-    assert queries() == few == 2
+    assert queries() == few == 1

@@ -11,7 +11,9 @@ from memory.butler.queue import Queue
 from memory.butler.suggestions.related import Related
 from memory.stores import models
 from novaberg_admin.journal.models import Change, PendingWrite
+from novaberg_admin.web.paging import Paging
 from tests import novaberg as nb
+from tests.people import signed_in
 
 WRITTEN = datetime.fromisoformat("2026-05-20T19:00+02:00")
 TOMORROW_AT_TWO = datetime.fromisoformat("2026-05-21T14:00+02:00")
@@ -26,7 +28,7 @@ def suggested(curator):
         response = curator.api("get", f"memories/{memory}/suggestions/")
         assert response.status_code == 200, response.content
         ask.last = response.json()[axis]
-        return [f"{one[field]}{'!' * one['sure']}" for one in ask.last]
+        return [f"{one[field]}{'!' if one['sure'] else ''}" for one in ask.last]
 
     return ask
 
@@ -34,6 +36,27 @@ def suggested(curator):
 def link(turn_id, node):
     nb.insert(models.TurnLink, turn_id=turn_id, short_term_key=node.source_key, node_id=node.pk)
     return node
+
+
+def mention(thing, acute=True):
+    words = dict.fromkeys(["topic", "subject", "goal", "manner", "origin"], "")
+    situation = nb.insert(models.Situation, turn_id="t1", things=[], **words, **nb.PAIR)
+    turn = {"situation_id": situation.pk, "object_id": thing.pk, "acute": acute}
+    nb.insert(models.ObjectTurn, turn_id="t1", **turn)
+    return thing
+
+
+def test_an_entity_of_another_pair_leaves_no_trace(curator):
+    anna = nb.entity("Anna")
+    hidden = [nb.entity(name, summary="Geheim").pk for name in ("Anna", "Anna Vogt", "Katja")]
+    nb.node(entity_ids=[anna.pk]), nb.node(entity_ids=hidden, character_id="aria")
+    path = f"memories/lzg:{nb.node('Anna lacht mit Katja und Anna Vogt.').pk}/suggestions/"
+    assert set(hidden) <= {one["id"] for one in curator.api("get", path).json()["entities"]}
+    found = signed_in("ute", "meister/nova:curator").api("get", path).json()["entities"]
+    assert [(one["id"], one["name"], one["sure"]) for one in found] == [
+        (anna.pk, "Anna", True),
+        (None, "Katja", False),
+    ]
 
 
 def test_names_aliases_and_new_names(suggested):
@@ -155,20 +178,25 @@ def test_an_object_is_sure_of_the_one_fitting_entity_of_its_turns(suggested):
     thing = nb.thing("Lumi")
     ref = f"object:{thing.pk}"
     assert suggested(ref, "entities", "id") == [str(lumi.pk), str(twin.pk)]
-    words = dict.fromkeys(["topic", "subject", "goal", "manner", "origin"], "")
-    situation = nb.insert(models.Situation, turn_id="t1", things=[], **words, **nb.PAIR)
-    turn = {"situation_id": situation.pk, "object_id": thing.pk, "acute": True}
-    nb.insert(models.ObjectTurn, turn_id="t1", **turn)
+    mention(thing)
     link("t1", nb.node(entity_ids=[anna.pk, twin.pk]))
     assert suggested(ref, "entities", "id") == [f"{twin.pk}!", str(lumi.pk), str(anna.pk)]
     link("t1", nb.node(entity_ids=[lumi.pk]))
     assert "!" not in "".join(suggested(ref, "entities"))
 
 
-def test_a_property_is_sure_of_the_only_anchor_of_its_turn(suggested):
-    ref, anchor = f"property:{nb.prop(nb.thing()).pk}", nb.entry()
+@pytest.mark.parametrize(("value", "acute"), [("blau", True), ("2019", True), ("Freitag", False)])
+def test_a_property_is_not_sure_without_a_day_or_an_acute_object(suggested, value, acute):
+    ref = f"property:{nb.prop(mention(nb.thing(), acute), value=value).pk}"
+    link("t1", nb.node(anchor_id=(anchor := nb.entry()).pk))
+    assert suggested(ref, "times", "timeline")[0] == str(anchor.pk)
+
+
+@pytest.mark.parametrize("value", ["Freitag", "14 Uhr"])
+def test_a_property_is_sure_of_the_only_anchor_of_its_turn(suggested, value):
+    ref, anchor = f"property:{nb.prop(mention(nb.thing()), value=value).pk}", nb.entry()
     link("t1", nb.node(anchor_id=anchor.pk))
-    assert suggested(ref, "times", "timeline") == [f"{anchor.pk}!"]
+    assert suggested(ref, "times", "timeline")[0] == f"{anchor.pk}!"
     assert suggested(ref, "entities") == []
     link("t1", nb.node(anchor_id=nb.entry().pk))
     assert "!" not in "".join(suggested(ref, "times", "timeline"))
@@ -203,12 +231,15 @@ def test_a_theme_in_lower_case_counts_unless_it_is_another_word(suggested):
 def test_the_turns_of_many_memories_are_read_together(nova):
     anna = nb.entity("Anna")
     for number in range(12):
-        link(f"t{number}", nb.node("Davor", entity_ids=[anna.pk] * (number % 2), themes=["Alt"]))
+        link(
+            f"t{number}",
+            nb.node("Davor", entity_ids=[anna.pk] if number % 2 else [], themes=["Alt"]),
+        )
         link(f"t{number}", nb.node(f"Lose {number}"))
-    memories = Queue(nova).page(None, 12).memories
+    memories = Queue(nova).page(Paging(limit=12)).items
     related = Related(nova, memories)
     related.same_turn(memories[0])
     with CaptureQueriesContext(connection) as queries:
         found = {m.text: [other.entity_ids for other in related.same_turn(m)] for m in memories}
-    assert found == {f"Lose {n}": [[anna.pk] * (n % 2)] for n in range(12)}
+    assert found == {f"Lose {n}": [[anna.pk] if n % 2 else []] for n in range(12)}
     assert len(queries) == 0

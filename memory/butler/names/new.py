@@ -77,7 +77,9 @@ def _kind(words: Words, index: int) -> str | None:
     if lead not in PLACE_LEADS + PERSON_LEADS or is_everyday(word.text, english=False):
         return None
     if lead in PLACE_LEADS:
-        return None if re.search("(?:ung|heit|keit|tion|isch)(?:en)?$", word.key) else EntityType.PLACE
+        return (
+            None if re.search("(?:ung|heit|keit|tion|isch)(?:en)?$", word.key) else EntityType.PLACE
+        )
     # After "mit", a plural in the dative is far more common than a name in -n.
     return None if word.key.endswith(("en", "rn", "ln")) else EntityType.OTHER
 

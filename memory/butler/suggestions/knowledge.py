@@ -53,7 +53,9 @@ class Knowledge:
         """All of the user's, for every account. `entities` says which of them one may see."""
         user = {"user": self.access.user_id}
         version = fetch(f"SELECT sum(hashtextextended(name, id)) FROM ({NAMES}) names", user)[0]
-        return _kept(("names", self.access.user_id), version, lambda: KnownNames(fetch(NAMES, user)))
+        return _kept(
+            ("names", self.access.user_id), version, lambda: KnownNames(fetch(NAMES, user))
+        )
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

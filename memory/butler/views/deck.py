@@ -8,10 +8,9 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from memory.binding.inputs import MagnetsInput
 from memory.butler.actions import answers
 from memory.butler.cards import cards, wording_of
-from memory.butler.inputs import CONFIRM, AnswerInput
+from memory.butler.inputs import CONFIRM, AnswerInput, binding_from
 from memory.butler.queue import Queue
 from memory.butler.views.frame import frame
 from memory.query import lookup
@@ -54,7 +53,7 @@ def one_card(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 def answer(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     given, summary = AnswerInput.read(without_blanks(request.POST)), ""
     if given.decision == CONFIRM:
-        binding = MagnetsInput.read(request.POST).binding
+        binding = binding_from(request.POST)
         done = answers.confirm(access, ref, binding, given.rejected, given.seen_anchor)
         if binding.axes:
             summary = "".join(map(_bound, lookup.memories(access, [ref])))

@@ -8,10 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods
 
-from memory.binding.inputs import MagnetsInput
 from memory.butler.actions.answers import accept_all
 from memory.butler.cards import marked
-from memory.butler.inputs import AcceptedInput, PreviewInput, RowInput
+from memory.butler.inputs import AcceptedInput, PreviewInput, RowInput, binding_from
 from memory.butler.queue import Queue
 from memory.butler.sure import Preview, find_sure
 from memory.query import lookup
@@ -64,7 +63,7 @@ def _started(queue: Queue) -> Run:
 def _accept(request: HttpRequest, access: Access) -> HttpResponse:
     """Binds just what the preview showed, however the suggestions have changed since."""
     asked = AcceptedInput.read(request.POST)
-    bindings = {RowInput.read(row).ref: MagnetsInput.read(row).binding for row in asked.accepted}
+    bindings = {RowInput.read(row).ref: binding_from(row) for row in asked.accepted}
     done = accept_all(access, bindings, [ref for ref in asked.shown if ref not in bindings])
     text = ngettext("Bound %(n)d memory", "Bound %(n)d memories", done.value) % {"n": done.value}
     announce(request, access, done, text)
