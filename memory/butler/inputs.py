@@ -16,10 +16,14 @@ from novaberg_admin.web.inputs import Choice, Id, Input, valid
 CONFIRM = "confirm"
 NONE_SELECTED = dict.fromkeys(["required", "empty"], _("Select at least one memory."))
 
-_KEY = RegexField("^[0-9a-f]{12}$", error_messages={"invalid": _("This names no suggestion.")})
 _ROW = JSONField(
     binary=True, error_messages={"invalid": _("This preview is damaged. Open it again.")}
 )
+
+
+def _keys(allow_empty: bool) -> ListField:
+    key = RegexField("^[0-9a-f]{12}$", error_messages={"invalid": _("This names no suggestion.")})
+    return ListField(child=key, max_length=MOST_MAGNETS, allow_empty=allow_empty)
 
 
 class AxesInput(Input):
@@ -46,12 +50,12 @@ class DecisionInput(AxesInput):
 
 class RejectionInput(Input):
     ref: Annotated[str, CharField(max_length=40)]
-    keys: Annotated[list[str], ListField(child=_KEY, max_length=MOST_MAGNETS, allow_empty=False)]
+    keys: Annotated[list[str], _keys(allow_empty=False)]
 
 
 class AnswerInput(AxesInput):
     decision: Annotated[str, Choice([CONFIRM, *DECIDE])]
-    rejected: Annotated[Sequence[str], ListField(child=_KEY, max_length=MOST_MAGNETS)] = ()
+    rejected: Annotated[Sequence[str], _keys(allow_empty=True)] = ()
     seen_anchor: Annotated[int | None, Id()] = None
 
 

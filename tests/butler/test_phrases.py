@@ -59,6 +59,9 @@ HABITS = [
     "Jedes Jahr am 3. Mai fährt er nach Ulm.",
     "Früher ging er am Sonntag in die Kirche.",
     "Er will am Sonntag laufen, wie immer.",
+    "Am Sonntag wird bei ihnen ausgeschlafen.",
+    "Er ging am Sonntag gern spazieren.",
+    "Am ersten des Monats zahlt er Miete.",
     "She has choir on Tuesday.",
     "He used to swim on Friday.",
 ]
@@ -71,6 +74,9 @@ PARTLY_READ = [
     "Er kam gestern um 25 Uhr.",
     "Er war am zweiten Mai-Wochenende dort.",
     "Die Feier war am Freitag, 3. März 2025.",
+    "Er kam am Freitag darauf.",
+    "He will call tomorrow at 3pm EST.",
+    "Er kam vor 2 Jahren, 1 Monat und 21 Tagen.",
     "Der Beleg war vom 3. Juni-19.",
 ]
 

@@ -54,7 +54,7 @@ PLANS = words("""
 OVER_THE_YEARS = re.compile(
     r" (?:frueher|damals|used to|als (?:kind|student|studentin)|as a (?:child|kid|student)"
     r"|(?:seit|for) (?:\w+ )?(?:jahren|monaten|wochen|jeher|langem|years|months|ages)"
-    r"|jahrelang|pflegte|gewohnheit|tradition|habit) "
+    r"|gerne?|angewoehnt|feste[nr]? termin|jahrelang|pflegte|gewohnheit|tradition|habit) "
 )
 WISHES = words("moechte wuerde haette will would d")
 

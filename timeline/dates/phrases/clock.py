@@ -13,7 +13,7 @@ from timeline.dates.phrases.reading import Hit
 grammar = Grammar()
 rule = grammar.rule
 
-LEADS = words("um at gegen ab around by @")
+LEADS = words("um at gegen ab around by @ punkt")
 MORNING = words("""
     MORNING MORNINGS fruehstueck wecker aufstehen aufgestanden aufgewacht wach breakfast alarm woke
     wake sunrise

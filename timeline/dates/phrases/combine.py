@@ -156,9 +156,7 @@ def _within(inner: When, outer: When) -> When | None:
         ]
 
     clock, generic = inner.clock or outer.clock, inner.generic and outer.generic
-    return When(
-        around, inner.unit, outer.cycle, clock, generic=generic and inner.cycle is Unit.WEEK
-    )
+    return When(around, inner.unit, outer.cycle, clock, generic=generic)
 
 
 def _middle_of_week(days: Days, unit: Unit) -> date:

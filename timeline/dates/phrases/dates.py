@@ -26,6 +26,7 @@ LABELS = words("""
     zimmer pin code plz port modell model typ windows office excel word server rtx gtx flug flight
     linie zug ice bus route artikel ticket issue fehler error iso din rfc note hausnummer
 """)
+ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 # Spellings that are also names, verbs or other abbreviations.
 OTHER_MEANINGS = words("may march august april june jan mar juli")
 
@@ -52,12 +53,17 @@ def on_day(hit: Hit, month: int, day: int) -> When:
     return fixed(Unit.DAY, one_day(calendar_day(year, month, day)), doubtful=guessed)
 
 
-@rule(r"(?P<day>\d\d?) (?P<mark>TO|/) (?P<month><month>) (?P=mark) (?P<year>\d\d|\d{4})")
+@rule(r"(?P<day>\d\d?) (?P<mark>TO|/|\.) (?P<month><month>) (?P=mark) (?P<year>\d\d|\d{4})")
 def joined_date(hit: Hit) -> When | None:
     """As in "3-Jun-19". "3 Jun - 19 Jun" has spaces, and "3-Jun-19-Jun" a second month."""
     if " " in hit.words or re.match(r"(?: TO| \.)? M[0-9]+ (?![0-9])", hit.row_after):
         return None
     return on_day(hit, hit.number("month"), hit.number("day"))
+
+
+@rule(rf"(?P<day><ordinal>) (?P<month>{'|'.join(ROMAN)}) \.")
+def roman_month(hit: Hit) -> When:
+    return yearly(ROMAN.index(hit["month"]) + 1, hit.number("day"))
 
 
 @rule(r"(?P<day><ordinal>) (?P<month>#[0-9]{1,2})")
@@ -86,7 +92,8 @@ def day_then_month(hit: Hit) -> When | None:
 @rule(r"(?P<month><month>)(?: \.)?(?: the| /)? (?P<day>#?[0-9]{1,2})")
 def month_then_day(hit: Hit) -> When | None:
     counts = not hit.english and (hit.before == "im" or not hit.ends_phrase)
-    if counts or hit.is_amount or hit.after in ("am", "pm", "oclock", "uhr"):
+    is_verb = re.fullmatch("(?:may|march) [a-z]+", hit.words) and hit.lead not in {"", *DAY_LEADS}
+    if counts or is_verb or hit.is_amount or hit.after in ("am", "pm", "oclock", "uhr"):
         return None
     return yearly(hit.number("month"), hit.number("day"))
 
@@ -104,9 +111,9 @@ def days_of_month(hit: Hit) -> When | None:
 @rule(r"(?P<year>[0-9]{2})")
 def year_of_date(hit: Hit) -> When | None:
     """The "85" of "3. März 85", or of "im März 85"."""
-    follows_date = re.search(r" (?:#[0-9]+|[0-9] \.) (?:M|#)[0-9]+ $", hit.row_before)
-    if hit.typed:
-        follows_date = re.search(r"[0-9.] (?:M[0-9]+|QUARTER) (?:\. )?$| q [1-4] $", hit.row_before)
+    follows_date = re.search(
+        r"[0-9.] (?:M[0-9]+|QUARTER) (?:\. )?$| #[0-9]+ #[0-9]+ $| q [1-4] $", hit.row_before
+    )
     follows_month = re.search(" M[0-9]+ $", hit.row_before) and hit.number("year") > 31
     if not (follows_date or follows_month) or hit.after in ("geworden", "wird"):
         return None
@@ -263,7 +270,7 @@ def decade(hit: Hit) -> When | None:
 @rule(r"(?P<day><ordinal>|[0-9]{1,2})")
 def day_of_month(hit: Hit) -> When | None:
     number = hit.number("day")
-    if not 1 <= number <= 31 or hit.is_amount or hit.before in ("um", "at", "gegen"):
+    if not 1 <= number <= 31 or hit.is_amount or hit.before in ("um", "at", "gegen", "punkt"):
         return None
     is_bare = hit["day"].isdigit() or (hit.english and hit["day"].endswith("."))
     if is_bare:

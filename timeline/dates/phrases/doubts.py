@@ -3,25 +3,27 @@
 import re
 from itertools import pairwise
 
-from timeline.dates.phrases.clauses import PLANS, Tense
+from timeline.dates.phrases.clauses import PLANS, Clause, Tense
 from timeline.dates.phrases.days import Unit
 from timeline.dates.phrases.lexicon import BOUNDS, FILLERS, GLUE, words
 from timeline.dates.phrases.pieces import Piece, When
 from timeline.dates.phrases.reading import Reading
+from timeline.dates.phrases.verbs import PARTICIPLE
 
 NUMBER = re.compile(r"#?[0-9][-0-9.:/]*")
 OF_THE_CALENDAR = re.compile(
     r"[MWS][0-9]+|(?:LAST|NEXT|YESTERDAY|TOMORROW)[23]?|TODAY|KW|MIDNIGHT"
     r"|(?:DAY|WEEK|WEEKEND|FORTNIGHT|MONTH|QUARTER|HALFYEAR|YEAR)S?"
     r"|uhr|pm|oclock|halb|viertel|dreiviertel|vorabend|vortag|folgetag|eve"
+    r"|folgewoche|folgemonat|folgejahr|darauf|davor|danach|zuvor|vorher|utc|gmt|[ecmp][sd]t"
 )
 # "Kurz vor Ostern" is not at Easter.
 SHIFTS = words("vor nach before after ausser except")
 AM_IS_ARE = words("am is are m s re")
 LINKS = GLUE | FILLERS | words("TO AND oder or von gegen")
 ONE_OFF = PLANS | words("""
-    muss muessen termin diesmal ausnahmsweise erstmals endet frist faellig verschoben verlegt
-    gebucht reserviert eingeladen vereinbart appointment due deadline scheduled booked needs must
+    termin diesmal ausnahmsweise erstmals endet frist faellig verschoben verlegt
+    gebucht reserviert eingeladen vereinbart appointment due deadline scheduled booked
     plante taufe hochzeit beerdigung umzug op operation pruefung wedding funeral surgery exam
     interview
 """)
@@ -30,12 +32,22 @@ ONE_OFF = PLANS | words("""
 def may_be_habit(reading: Reading, piece: Piece, when: When) -> bool:
     """The present tense alone doesn't tell: "Er schläft am Wochenende aus"."""
     clause = reading.clause(piece.first)
-    if not when.cycle or reading.lead(piece.first) in BOUNDS - {"vom", "from", "TO"}:
+    if not (when.cycle or when.generic) or reading.lead(piece.first) in BOUNDS - {
+        "vom",
+        "from",
+        "TO",
+    }:
         return False
     if clause.near_habit:
         return True
-    is_one_off = clause.tense is Tense.PAST or clause.keys & ONE_OFF
+    is_one_off = clause.tense is Tense.PAST or _marks_one_occasion(clause)
     return when.generic and not is_one_off and not _is_progressive(reading, piece)
+
+
+def _marks_one_occasion(clause: Clause) -> bool:
+    """In German, "wird kommen" is the future, but "wird geputzt" the passive."""
+    is_passive = any(map(PARTICIPLE.fullmatch, clause.keys))
+    return bool(clause.keys & (ONE_OFF - {"wird", "werden"} if is_passive else ONE_OFF))
 
 
 def _is_progressive(reading: Reading, piece: Piece) -> bool:
@@ -64,6 +76,9 @@ def has_unread_part(reading: Reading, piece: Piece, when: When) -> bool:
 def _is_of_time(reading: Reading, index: int) -> bool:
     token = reading[index]
     if NUMBER.fullmatch(token.symbol):
-        return reading.ends_phrase(index) or reading[index + 1].symbol == "uhr"
+        # "Gestern zwei Stunden" tells how long, but "vor 1 Monat und 21 Tagen" goes on.
+        after = reading[index + 1].symbol
+        goes_on = reading[index - 1].symbol == "AND" and OF_THE_CALENDAR.fullmatch(after)
+        return reading.ends_phrase(index) or after == "uhr" or bool(goes_on)
     is_other_word = len(token.key) <= 3 and token.word.islower() and token.symbol[:1] in "MW"
     return not is_other_word and bool(OF_THE_CALENDAR.fullmatch(token.symbol))

@@ -140,7 +140,7 @@ DAY_PARTS = ("morgen", "vormittag", "nachmittag", "mittag", "abend", "nacht", "f
 FILLERS = words("dem den der das the zum zur A PART of THIS ABOUT about around")
 GLUE = words("""
     , ( / of in im the der des dem den am A on at um zum zu vom t @ ' s YEAR MONTH MORNING NOON
-    AFTERNOON EVENING NIGHT MORNINGS AFTERNOONS EVENINGS NIGHTS ABOUT
+    AFTERNOON EVENING NIGHT MORNINGS AFTERNOONS EVENINGS NIGHTS ABOUT punkt
 """)
 BOUNDS = words("ab seit vom TO since from starting")
 PERIOD_LEADS = words("""
