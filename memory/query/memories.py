@@ -93,4 +93,3 @@ def with_magnets(access: Access, memories: Sequence[Memory]) -> Sequence[Memory]
         memory.entities = [entities[pk] for pk in memory.entity_ids if pk in entities]
         memory.anchor = entries.get(memory.anchor_id) if memory.anchor_id else None
     return memories
-COLUMNS = COLUMNS.replace("weight", "NULL::float8 AS weight")  # until the carriers have it
