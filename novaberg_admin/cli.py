@@ -1,5 +1,6 @@
 """`novaberg-admin`: Django's command line, with the stores up and failures told in one line."""
 
+import gc
 import os
 import signal
 import sys
@@ -64,7 +65,11 @@ def _run(argv: list[str]) -> None:
     attached = bool(os.environ.get("POSTGRES_URL"))
     if os.environ.get("REDIS_URL") and not attached:
         raise Invalid("REDIS_URL is set without POSTGRES_URL. Set both, or neither for the demo.")
+    # What is imported stays. Not looking for garbage in it speeds both the start and the end.
+    gc.disable()
     django.setup()
+    gc.freeze()
+    gc.enable()
     with ExitStack() as stack:
         if not attached and _needs_stores(argv[1:]):
             stack.enter_context(running(Home.default()))

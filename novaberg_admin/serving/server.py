@@ -20,9 +20,9 @@ from granian.log import LogLevels
 from granian.server.mp import WorkerProcess
 
 from novaberg_admin.errors import Unavailable
-from novaberg_admin.serving import warm_ups
+from novaberg_admin.serving import before_requests, warm_ups
 
-GRACE_SECONDS = 0.3
+GRACE_SECONDS = 0.2
 
 
 class Endpoint(NamedTuple):
@@ -108,9 +108,23 @@ def _load_in_worker(target: str) -> Any:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     application = _application()
-    for warm_up in warm_ups:
-        threading.Thread(target=warm_up, daemon=True).start()
+    threading.Thread(target=_warm_up, daemon=True).start()
     return application
+
+
+def _warm_up() -> None:
+    """It shares the interpreter with requests, so it waits for a quiet second, and gives way."""
+    asked = threading.Event()
+    before_requests.append(lambda path: asked.set())
+    while asked.wait(1):
+        asked.clear()
+    usual = sys.getswitchinterval()
+    sys.setswitchinterval(usual / 20)
+    try:
+        for warm_up in warm_ups:
+            warm_up()
+    finally:
+        sys.setswitchinterval(usual)
 
 
 def _application() -> Any:
