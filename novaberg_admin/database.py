@@ -23,9 +23,9 @@ class Overtaken(Exception):
     """Novaberg changed something between our read and our write: start again."""
 
 
-def patiently(attempt: Callable[[], Result]) -> Result:
+def patiently(attempt: Callable[[], Result], seconds: float | None = None) -> Result:
     """Repeat what gave up on a lock. We let go after 300 ms, so Novaberg never deadlocks on us."""
-    deadline = time.monotonic() + PATIENCE_SECONDS
+    deadline = time.monotonic() + (seconds or PATIENCE_SECONDS)
     while time.monotonic() < deadline:
         try:
             return attempt()

@@ -55,7 +55,7 @@ def before_request(path: str) -> None:
         try:
             _stamp(ASKED)
             if _age(COMPARED) > CURRENT_SECONDS or not ShortTermEntry.objects.exists():
-                sync(recover=False)
+                sync(recover=False, patience=0.6)  # A large change may hold the projection.
                 _stamp(COMPARED)
         except Exception as error:
             # The worker meets the same failure, and puts it on the pages.

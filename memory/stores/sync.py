@@ -25,7 +25,7 @@ BATCH = 1000
 LOCK = "projection"
 
 
-def sync(*, recover: bool = True, keys_only: bool = False) -> int:
+def sync(*, recover: bool = True, keys_only: bool = False, patience: float | None = None) -> int:
     """Catch up with Redis. Gives the number of entries that PostgreSQL wouldn't take.
 
     Recovery takes back what an interrupted change left in Redis. All else only reads there.
@@ -34,16 +34,16 @@ def sync(*, recover: bool = True, keys_only: bool = False) -> int:
         if recover and not hashes.notice():
             redis_commit.recover()
     finally:
-        left_out = _copy(_came_or_went if keys_only else outdated)
+        left_out = _copy(_came_or_went if keys_only else outdated, patience)
     return left_out
 
 
-def _copy(find_keys: Callable[[], list[str]]) -> int:
+def _copy(find_keys: Callable[[], list[str]], patience: float | None) -> int:
     """Without Redis the projection is emptied, as it can't be vouched for."""
     try:
         keys = find_keys()
         batches = [keys[start : start + BATCH] for start in range(0, len(keys), BATCH)]
-        left_out = sum(patiently(partial(_refresh_alone, batch)) for batch in batches)
+        left_out = sum(patiently(partial(_refresh_alone, batch), patience) for batch in batches)
     except Unavailable as refusal:
         is_away = hashes.notice()
         if is_away or isinstance(refusal.__cause__, RedisError):
@@ -57,10 +57,10 @@ def _copy(find_keys: Callable[[], list[str]]) -> int:
 
 
 @contextmanager
-def in_step(*, recover: bool = False) -> Iterator[None]:
+def in_step() -> Iterator[None]:
     """For a command that reads short-term memory, whether or not a worker is running."""
     with suppress(Unavailable):
-        sync(recover=recover)
+        sync(recover=False)
     try:
         yield
     finally:

@@ -33,6 +33,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.database import holding
 from novaberg_admin.errors import Refusal
 from novaberg_admin.jobs.models import Run, State
+from novaberg_admin.web.failures import as_refusal
 
 ATTEMPTS = 4
 PROGRESS_SECONDS = 0.3
@@ -107,7 +108,7 @@ def lock_name(run_id: int) -> str:
     return f"run:{run_id}"
 
 
-@app.task(name="perform", retry=RetryStrategy(max_attempts=2 * ATTEMPTS, exponential_wait=2))
+@app.task(name="perform", retry=RetryStrategy(exponential_wait=2))
 def perform(run_id: int) -> None:
     """The lock tells a running job from one whose worker has died."""
     with holding(lock_name(run_id)):
@@ -119,7 +120,7 @@ def perform(run_id: int) -> None:
 def _attempt(run: Run) -> None:
     row = Run.objects.filter(pk=run.pk)
     if run.attempts >= ATTEMPTS:
-        row.update(state=State.FAILED, ended_at=now())
+        _fail(run)  # It may be what kills its workers.
         return
     row.update(state=State.RUNNING, attempts=run.attempts + 1)
     upload = {run.upload_name: run.upload} if run.upload_name else {}
@@ -127,11 +128,16 @@ def _attempt(run: Run) -> None:
         result = jobs[run.job].function(Task(run), **(run.arguments or {}), **upload)
         row.update(state=State.DONE, ended_at=now(), result=result)
     except Refusal as refusal:
-        stored = {name: getattr(refusal, name) for name in ("message", "field", "extra", "status")}
-        row.update(state=State.FAILED, ended_at=now(), refusal=stored)
-    except Exception:
+        _fail(run, refusal)
+    except Exception as error:
         log.exception("The job %s failed", run.job)
         if run.attempts + 1 < ATTEMPTS:
             row.update(state=State.WAITING)
             raise
-        row.update(state=State.FAILED, ended_at=now())
+        _fail(run, as_refusal(error))
+
+
+def _fail(run: Run, refusal: Refusal | None = None) -> None:
+    parts = ("message", "field", "extra", "status")
+    stored = {name: getattr(refusal, name) for name in parts} if refusal else None
+    Run.objects.filter(pk=run.pk).update(state=State.FAILED, ended_at=now(), refusal=stored)

@@ -65,7 +65,7 @@ def _listen(alarms: dict[str, threading.Event]) -> None:
         for call in connection.connection.notifies(timeout=RETRY_SECONDS):
             if call.payload in alarms:
                 alarms[call.payload].set()
-    except Exception:
+    except BaseException:
         _leading.clear()
         raise
 

@@ -4,6 +4,7 @@ Each client has a cheap thread of the server's. Django's few threads, which hold
 connections, get a request once it has arrived whole, and leave a whole answer.
 """
 
+import logging
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -12,7 +13,7 @@ from typing import IO, Any
 
 from django.core.handlers.wsgi import WSGIHandler, WSGIRequest
 from django.core.signals import request_started
-from django.http import HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase, HttpResponseServerError
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -40,9 +41,7 @@ class Front(WSGIHandler):
                 _receive(environ, body)
                 response, content = threads.submit(self._answer, environ).result()
         except Exception as error:
-            if not (refusal := as_refusal(error)):
-                raise
-            response = refused(WSGIRequest(environ), refusal)
+            response = _failure(WSGIRequest(environ), error)
             content = list(response)
         cookies = [("Set-Cookie", each.OutputString()) for each in response.cookies.values()]
         status = f"{response.status_code} {response.reason_phrase}"
@@ -61,7 +60,7 @@ class Front(WSGIHandler):
             file = SpooledTemporaryFile(8 * MEGABYTE)  # noqa: SIM115
             for chunk in response:
                 file.write(chunk)
-            response["Content-Length"] = file.tell()
+            response.setdefault("Content-Length", file.tell())
             return response, _send(file)
         finally:
             response.close()
@@ -82,6 +81,15 @@ def _receive(environ: Environ, body: IO[bytes]) -> None:
             raise Invalid(_("Only a part of this request arrived. Try again."))
     body.seek(0)
     environ.update({"wsgi.input": body, "CONTENT_LENGTH": str(size)})
+
+
+def _failure(request: WSGIRequest, error: Exception) -> HttpResponse:
+    with translation.override(translation.get_language_from_request(request)):
+        if refusal := as_refusal(error):
+            return refused(request, refusal)
+    # The server's own log would quote the error's message.
+    logging.getLogger(__name__).error("Internal Server Error: %s", request.path, exc_info=error)
+    return HttpResponseServerError()
 
 
 def _send(file: IO[bytes]) -> Iterator[bytes]:

@@ -52,6 +52,7 @@ def test_no_client_holds_up_the_others_or_ctrl_c(stores):
         chunked.request("POST", f"{PAIR}/bindings/", iter([body[:9], body[9:]]), headers)
         assert (chunked.getresponse().status, novaberg.fresh(node).themes) == (200, ["Garten"])
 
+        begun(instance.port, half_sent).close()
         huge = f"POST {PAIR}/bindings/ {head}Content-Length: {10**9}\n\n"
         assert clients.enter_context(begun(instance.port, huge)).recv(12) == b"HTTP/1.1 413"
 

@@ -1,4 +1,5 @@
 from django.contrib.auth.models import User
+from django.template.loader import render_to_string
 
 from novaberg_admin.access.pairs import granted
 from novaberg_admin.accounts import people
@@ -37,3 +38,18 @@ def test_the_page_follows_a_job_to_its_end(tab):
         tab.open("jobs/")
         tab.page.get_by_text("3 / 10").wait_for()
     tab.page.get_by_text("Finished").wait_for()
+
+
+def test_the_progress_bar_gives_way_to_the_result(tab):
+    novaberg.node()
+    access = access_of(User.objects.get().username)
+    tab.open("memories/")
+    with jobs.held_back():
+        context = {"access": access, "run": read.start(access), "then": "/healthz"}
+        Run.objects.update(state="running", done=3, total=10)
+        tab.page.locator("main").evaluate(
+            "(main, html) => { main.innerHTML = html; htmx.process(main); }",
+            render_to_string("jobs/progress.html", context),
+        )
+        tab.page.get_by_text("3 / 10").wait_for()
+    tab.page.get_by_text("ok", exact=True).wait_for()

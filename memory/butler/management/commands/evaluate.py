@@ -29,7 +29,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, pair: str | None, sample: int, **options: Any) -> None:
         prepare()
-        with in_step(recover=False):
+        with in_step():
             self._report(pair, sample)
 
     def _report(self, pair: str | None, sample: int) -> None:
