@@ -16,9 +16,15 @@ from novaberg_admin.journal.tables import Key
 from novaberg_admin.journal.values import Values
 from timeline import office, sight
 from timeline.anchors import memory_counts
-from timeline.carrier import TIMELINE
-from timeline.conflicts import conflicts, first_conflicts
-from timeline.models import Entry
+from timeline.carrier import IS_OLD_ROW, OFFICE_DAYS, TIMELINE
+from timeline.conflicts import (
+    Overlap,
+    booked,
+    conflicts,
+    require_free,
+)
+from timeline.models import Entry, OfficeDay
+from timeline.moves import moves, pointers
 from timeline.revision import Wish, revised, version
 from timeline.schedule import Occurrence
 from timeline.types import ANCHOR
@@ -26,16 +32,6 @@ from timeline.types import ANCHOR
 
 class Stale(Conflict):
     """The entry is no longer as the caller saw it."""
-
-
-class Overlap(Conflict):
-    def __init__(self, found: list[Occurrence]) -> None:
-        described = [
-            {"id": entry.pk, "title": entry.title, "start": period.start, "end": period.end}
-            for entry, period in found
-        ]
-        first = {"title": found[0].entry.title, "when": found[0].period.label}
-        super().__init__(_("This overlaps “%(title)s” (%(when)s).") % first, conflicts=described)
 
 
 class Proposal(NamedTuple):
@@ -65,7 +61,7 @@ def require_editable(entry: Entry) -> None:
 
 def _require_present(entry: Entry) -> None:
     if entry.successor_id and not entry.active:
-        raise Conflict(_("Novaberg has moved this entry, and this is its old row."))
+        raise Conflict(IS_OLD_ROW)
 
 
 def propose(access: Access, old: Entry | None, wish: Wish) -> Proposal:
@@ -78,7 +74,8 @@ def propose(access: Access, old: Entry | None, wish: Wish) -> Proposal:
         setattr(entry, name, value)
     was_booked = old and flags and flags.conflict_check and (old.period, old.yearly)
     is_settled = was_booked == (entry.period, entry.yearly)
-    return Proposal(entry, values, [] if is_settled else conflicts(access, entry, office_days))
+    found = [] if is_settled else conflicts(entry, booked(access, office_days))
+    return Proposal(entry, values, found)
 
 
 @action(gettext_noop("Added a timeline entry"))
@@ -105,7 +102,8 @@ def change(
         raise Stale(message, field="version")
     entry, values, _overlaps = _allowed(propose(draft.access, old, wish_for(old)), allow_conflict)
     draft.update(TIMELINE, {entry.pk: values})
-    office.remember(draft, {entry.pk: office.is_office_day(entry.type, office.flags_of(entry, ()))})
+    is_office_day = office.is_office_day(entry.type, office.flags_of(entry, ()))
+    mark_office_days(draft, {entry.pk: is_office_day})
     return entry
 
 
@@ -124,8 +122,9 @@ def restore(draft: Draft, entry_ids: Collection[int], allow_conflict: bool = Fal
     for entry in retired:
         _require_present(entry)
     draft.set_active(TIMELINE, entry_ids, True)
-    if not allow_conflict and (found := first_conflicts(draft.access, retired)):
-        raise Overlap(found)
+    if not allow_conflict:
+        rows = booked(draft.access, office.remembered(draft.access))
+        require_free(list(rows.filter(pk__in=[entry.pk for entry in retired])), rows)
 
 
 @action(gettext_noop("Moved a yearly entry to its next date"))
@@ -134,9 +133,9 @@ def advance(draft: Draft, entry_ids: Collection[int]) -> None:
 
     def advanced(key: Key, row: Values) -> Values:
         entry = Entry(**row)
-        first = sight.first_date(entry.period, entry.details)
         if not (entry.active and sight.unseen_date(entry.period, entry.yearly, now())):
             return {}
+        first = sight.first_date(entry.period, entry.details)
         period = sight.unseen_date(first, entry.yearly, now()) or first
         details = sight.with_first_date(entry.details, first)
         return {"start": period.start, "end": period.end, "details": details}
@@ -145,7 +144,18 @@ def advance(draft: Draft, entry_ids: Collection[int]) -> None:
     draft.edit(TIMELINE, entry_ids, fields, advanced)
 
 
+def mark_office_days(draft: Draft, wanted: dict[int, bool]) -> None:
+    """Note for each of the entries whether it is an office day."""
+    marked = office.remembered(draft.access)
+    new = [OfficeDay(entry_id=pk) for pk, is_one in wanted.items() if is_one and pk not in marked]
+    draft.insert(OFFICE_DAYS, new)
+    if ended := [pk for pk, is_one in wanted.items() if not is_one and pk in marked]:
+        rows = pointers(moves(draft.access), ended)
+        marks = OfficeDay.objects.of(draft.access).filter(entry_id__in=rows)
+        draft.set_active(OFFICE_DAYS, marks.values_list("pk", flat=True), False)
+
+
 def _allowed(proposal: Proposal, allow_conflict: bool) -> Proposal:
     if proposal.conflicts and not allow_conflict:
-        raise Overlap(proposal.conflicts)
+        raise Overlap(proposal.entry, proposal.conflicts)
     return proposal

@@ -10,14 +10,69 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.access.pairs import siblings
 from novaberg_admin.carriers import RETIRE, Axis, Carrier, carriers
 from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.models import Change, Item
 from novaberg_admin.journal.tables import Caption, Key, Table, register
-from timeline.models import Entry
+from novaberg_admin.journal.values import Values
+from timeline import office
+from timeline.conflicts import booked, bookings, overlapping, require_free, rivals_of
+from timeline.models import Entry, OfficeDay
 from timeline.moves import MOVED, moves
+from timeline.schedule import selected
 from timeline.types import ANCHOR
+
+IS_OLD_ROW = _("Novaberg has moved this entry, and this is its old row.")
+_BOOKING = ["active", "start", "end", "precision", "recurring", "conflict_check"]
+"""The fields that decide which time an entry takes."""
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class TimelineCarrier(Carrier):
+    def check(self, draft: Draft) -> None:
+        """An undo or redo must not put an entry into a time that has been booked since."""
+        if not draft.reverts or draft.allow_conflict:
+            return
+        edits = draft.edits_of(self)
+        keys = {key for key, (_before, after) in edits.items() if after.keys() & _BOOKING}
+        marks = OfficeDay.objects.filter(pk__in=draft.edits_of(OFFICE_DAYS), active=False)
+        keys.update(marks.values_list("entry_id", flat=True))
+        if keys:
+            is_new = Q(written_at__gt=draft.reverts.at) | Q(pk__in=self._rebooked(draft.reverts))
+            for pair in siblings(draft.access):
+                rows = booked(pair, office.remembered(pair))
+                require_free(
+                    list(rows.filter(pk__in=keys)), rows.filter(is_new).exclude(pk__in=keys)
+                )
+
+    def why_not_restored(self, access: Access, keys: Collection[Key]) -> dict[Key, str]:
+        """Of two that would overlap each other, the earlier row comes back."""
+        old_rows = Entry.objects.of(access).filter(MOVED, pk__in=keys).values_list("pk", flat=True)
+        reasons = dict.fromkeys(old_rows, str(IS_OLD_ROW))
+        office_days = office.remembered(access)
+        retired = selected(access, office_days, flag="conflict_check", state="retired")
+        wanted = retired.defer("details").in_bulk(keys)
+        rivals = rivals_of(wanted.values(), booked(access, office_days))
+        while True:
+            left = bookings(entry for pk, entry in wanted.items() if pk not in rivals)
+            if not (pairs := overlapping(left, left)):
+                break
+            rivals |= {max(pair): wanted[min(pair)] for pair in pairs.items()}
+        overlap = _("It would overlap “%(title)s”.")
+        return reasons | {pk: overlap % {"title": rival.title} for pk, rival in rivals.items()}
+
+    def _rebooked(self, since: Change) -> list[int]:
+        """The entries that take another time than they did just after that change."""
+        items = Item.objects.filter(change__user_id=since.user_id, change__gt=since)
+        items = items.filter(table=self.name, after__has_any_keys=_BOOKING).order_by("pk")
+        states: dict[str, tuple[Values, Values]] = {}
+        for row, before, after in items.values_list("row", "before", "after"):
+            first, last = states.get(row, ({}, {}))
+            states[row] = before | first, last | after
+        return [
+            int(row)
+            for row, (first, last) in states.items()
+            if any(first.get(name) != last.get(name) for name in _BOOKING)
+        ]
+
     def in_use(self, user_id: str, keys: Collection[Key]) -> set[Key]:
         used: set[Key] = set()
         for carrier in carriers():
@@ -42,6 +97,14 @@ class TimelineCarrier(Carrier):
         return {key: Caption(text, access.url("entry", key)) for key, (text, _url) in named.items()}
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _OfficeDayTable(Table):
+    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
+        marks = dict(OfficeDay.objects.of(access).filter(pk__in=keys).values_list("pk", "entry_id"))
+        entries = TIMELINE.captions(access, marks.values())
+        return {key: entries[pk] for key, pk in marks.items() if pk in entries}
+
+
 TIMELINE = register(
     TimelineCarrier(
         name="timeline",
@@ -56,3 +119,4 @@ TIMELINE = register(
         writes=frozenset({Axis.ENTITY, Axis.THEME, RETIRE}),
     )
 )
+OFFICE_DAYS = register(_OfficeDayTable(name="office-day", label=_("Office day"), model=OfficeDay))

@@ -2,8 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
+import timeline.calendars.jobs
 import timeline.carrier
-import timeline.office
 from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section
 

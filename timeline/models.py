@@ -80,14 +80,3 @@ class ImportedEvent(PairRow):
     class Meta:
         default_permissions = ()
         indexes = [Index(fields=["user_id", "character_id"], name="imported_in_pair")]
-
-
-class ImportProgress(PairRow):
-    """How far a running import is, for whichever worker the page asks."""
-
-    token = models.UUIDField(primary_key=True)
-    percent = models.IntegerField()
-
-    class Meta:
-        default_permissions = ()
-        verbose_name_plural = "import progress"

@@ -1,28 +1,11 @@
 """Office days: appointments that others may lie within, because their overlap check is off."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
-
-from django.utils.translation import gettext_lazy as _
 
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Caption, Key, Table, register
-from timeline.carrier import TIMELINE
 from timeline.models import Entry, OfficeDay
-from timeline.moves import moves, pointers
+from timeline.moves import moves
 from timeline.types import APPOINTMENT, OFFICE_DAY, Flags
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _OfficeDayTable(Table):
-    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
-        marks = dict(OfficeDay.objects.of(access).filter(pk__in=keys).values_list("pk", "entry_id"))
-        entries = TIMELINE.captions(access, marks.values())
-        return {key: entries[pk] for key, pk in marks.items() if pk in entries}
-
-
-OFFICE_DAYS = register(_OfficeDayTable(name="office-day", label=_("Office day"), model=OfficeDay))
 
 
 def remembered(access: Access) -> set[int]:
@@ -50,14 +33,3 @@ def remember_new(access: Access, entries: Collection[Entry]) -> None:
         for entry in entries
         if is_office_day(entry.type, flags_of(entry, ()))
     )
-
-
-def remember(draft: Draft, wanted: dict[int, bool]) -> None:
-    """Note for each of the entries whether it is an office day."""
-    marked = remembered(draft.access)
-    new = [OfficeDay(entry_id=pk) for pk, is_one in wanted.items() if is_one and pk not in marked]
-    draft.insert(OFFICE_DAYS, new)
-    if ended := [pk for pk, is_one in wanted.items() if not is_one and pk in marked]:
-        rows = pointers(moves(draft.access), ended)
-        marks = OfficeDay.objects.of(draft.access).filter(entry_id__in=rows)
-        draft.set_active(OFFICE_DAYS, marks.values_list("pk", flat=True), False)

@@ -3,12 +3,12 @@
 from calendar import isleap, monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time, timedelta, timezone
+from datetime import MAXYEAR, MINYEAR, UTC, date, datetime, time, timedelta, timezone
 from functools import cache
 from typing import NamedTuple
 
 from django.db.models import TextChoices
-from django.utils.dates import MONTHS, MONTHS_3
+from django.utils.dates import MONTHS, MONTHS_3, MONTHS_AP
 from django.utils.timezone import get_default_timezone
 from django.utils.translation import get_language, gettext, gettext_lazy, pgettext
 
@@ -31,11 +31,13 @@ class Precision(TextChoices):
 CLOCK_STEPS = {Precision.MINUTE: timedelta(minutes=1), Precision.HOUR: timedelta(hours=1)}
 MONTH_STEPS = {Precision.MONTH: 1, Precision.QUARTER: 3, Precision.YEAR: 12}
 _PRECISIONS = {precision.value: precision for precision in Precision}
-_EARLIEST, _LATEST = datetime(2, 1, 2, tzinfo=UTC), datetime(9997, 1, 2, tzinfo=UTC)
+EARLIEST, LATEST = datetime(4, 1, 2, tzinfo=UTC), datetime(9997, 1, 2, tzinfo=UTC)
 
 
 def local(moment: datetime) -> datetime:
-    """The same instant on the local clock."""
+    """The same instant on the local clock. One at the calendar's edge is moved in from it."""
+    if not EARLIEST.year <= moment.year < MAXYEAR:
+        moment = min(max(moment, EARLIEST), LATEST)
     moment = moment.astimezone(get_default_timezone())
     offset = moment.utcoffset()
     if offset is not None and offset != moment.replace(fold=1 - moment.fold).utcoffset():
@@ -56,6 +58,7 @@ def day_start(day: date) -> datetime:
 def add_months(day: date, months: int) -> date:
     """A day that the month lacks becomes its last."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)
+    year = min(max(year, MINYEAR + 1), MAXYEAR - 1)
     return date(year, month + 1, min(day.day, monthrange(year, month + 1)[1]))
 
 
@@ -134,9 +137,13 @@ class Period:
     @classmethod
     def stored(cls, start: datetime, precision: str, end: datetime | None = None) -> "Period":
         """Whatever a row holds. An unknown precision is a day, and an impossible end is none."""
-        start = min(max(start, _EARLIEST), _LATEST)
-        end = min(end, _LATEST) if end and end > start else None
+        start = min(max(start, EARLIEST), LATEST)
+        end = min(end, LATEST) if end and end > start else None
         return cls(start, _PRECISIONS.get(precision, Precision.DAY), end)
+
+    @property
+    def without_end(self) -> "Period":
+        return Period(self.start, self.precision)
 
     @property
     def timed(self) -> bool:
@@ -198,10 +205,10 @@ class Period:
             last = _last_day(last, self.precision)
         return Period.stored(start, self.precision, on_clock(last, self.end.time()))
 
-    def yearly(self, since: datetime, until: datetime = _LATEST) -> Iterator["Period"]:
+    def yearly(self, since: datetime, until: datetime = LATEST) -> Iterator["Period"]:
         """The yearly occurrences that end after `since` and start before `until`."""
         reach = self.last_day.year - self.start.year + 1
-        for year in range(max(self.start.year, since.year - reach), _LATEST.year + 1):
+        for year in range(max(self.start.year, since.year - reach), LATEST.year + 1):
             occurrence = self.in_year(year)
             if occurrence.start >= until:
                 return
@@ -261,11 +268,12 @@ class _Words(NamedTuple):
 @cache
 def _words(language: str | None) -> _Words:
     """Translated once per language, since lists label every row."""
+    short_months = MONTHS_AP if language == "de" else MONTHS_3  # German ones have their dots.
     return _Words(
         # Translators: the number in a date such as "3 Jun 2026". German adds a full stop.
         pgettext("day of the month", "%(day)d"),
         {number: str(name) for number, name in MONTHS.items()},
-        {number: str(name).title() for number, name in MONTHS_3.items()},
+        {number: str(name).title() for number, name in short_months.items()},
     )
 
 

@@ -1,7 +1,7 @@
 """What an entry's columns become when someone asks for a change. Every route writes these."""
 
 import hashlib
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TypedDict
 
 from django.utils.translation import gettext as _
@@ -15,6 +15,8 @@ from timeline.periods import Period, latest_year_with, local, on_clock
 
 TITLE_LENGTH = 255
 DETAILS_LENGTH = 100_000
+LONGEST_DISTANCE = timedelta(days=100 * 365)
+"""Between an entry and its follow-up. Any greater is a fault in the data."""
 UNKNOWN_YEAR = 1604
 """What Apple writes for a birthday without a year."""
 _VERSIONED = ("type", "title", "details", "start", "end", "precision", "recurring", "follow_up_at")
@@ -76,9 +78,9 @@ def checked_details(text: str | None) -> str | None:
     return checked_text(text, "details", DETAILS_LENGTH) if text and text.strip() else None
 
 
-def checked_follow_up(moment: datetime, now: datetime) -> datetime:
+def checked_follow_up(moment: datetime, now: datetime, field: str = "follow_up_at") -> datetime:
     if moment <= now:
-        raise Invalid(_("That time has passed. Choose one that lies ahead."), field="follow_up_at")
+        raise Invalid(_("That time has passed. Choose one that lies ahead."), field=field)
     return moment
 
 
@@ -104,11 +106,19 @@ def _follow_up(
         return None
     if not old or (old.type != name and not (old.remind or pending)):
         return types.follow_up(name, period, yearly, now)
-    if not pending or (period.start, yearly) == (old.period.start, old.yearly):
+    if (period.start, yearly) == (old.period.start, old.yearly):
         return pending
+    was_over = not old.yearly and old.period.start <= now
+    if was_over and (yearly or period.start > now):
+        return types.follow_up(name, period, yearly, now)
+    if not pending:
+        return None
     if yearly or old.yearly:
         return types.follow_up(name, period, yearly, now)
-    moved = _face(period.start) + (_face(pending) - _face(old.start))
+    distance = _face(pending) - _face(old.start)
+    if abs(distance) > LONGEST_DISTANCE:
+        return types.follow_up(name, period, yearly, now)
+    moved = _face(period.start) + distance
     due = on_clock(moved.date(), moved.time())
     return due if due > now else None
 

@@ -1,7 +1,7 @@
 """Which entries fall into a stretch of time, with the yearly ones on each of their dates."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import MAXYEAR, date, datetime
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from novaberg_admin.access.grants import Access
 from timeline.models import Entry
 from timeline.moves import MOVED
-from timeline.periods import DAY, MONTH_STEPS, Period
+from timeline.periods import DAY, MONTH_STEPS, Period, day_start
 from timeline.types import ANCHOR, APPOINTMENT, YEARLY_TYPES
 
 
@@ -17,13 +17,18 @@ class Occurrence(NamedTuple):
     entry: Entry
     period: Period
 
+    @property
+    def place(self) -> tuple[float, int, int]:
+        """In order of time, and the longer one first."""
+        return self.period.start.timestamp(), -self.period.last_day.toordinal(), self.entry.pk
+
 
 def selected(
     access: Access,
     office_days: set[int],
     *,
-    type: str = "",
-    flag: str = "",
+    type: str | None = None,
+    flag: str | None = None,
     anchors: bool = False,
     state: str = "active",
 ) -> QuerySet[Entry]:
@@ -60,13 +65,21 @@ def dates(period: Period, yearly: bool, since: datetime, until: datetime) -> Ite
 
 
 def occurrences(rows: QuerySet[Entry], since: datetime, until: datetime) -> list[Occurrence]:
-    """In order of time, and the longer one first."""
     found = [
         Occurrence(entry, period)
         for entry in near(rows, since, until).defer("details", "themes", "entity_ids")
         for period in dates(entry.period, entry.yearly, since, until)
     ]
-    return sorted(
-        found,
-        key=lambda each: (each.period.start, -each.period.last_day.toordinal(), each.entry.pk),
+    return sorted(found, key=lambda each: each.place)
+
+
+def touching(rows: QuerySet[Entry], first: date | None, last: date | None) -> QuerySet[Entry]:
+    """The rows that have a date on any of these local days. Either end may be open."""
+    since, until = (
+        day_start(first or date.min + DAY),
+        day_start((last or date(MAXYEAR, 1, 1)) + DAY),
     )
+    rows = near(rows, since, until)
+    earlier = rows.filter(start__lt=since).only("start", "end", "precision", "type", "recurring")
+    reaching = [e.pk for e in earlier if any(dates(e.period, e.yearly, since, until))]
+    return rows.filter(Q(start__gte=since) | Q(pk__in=reaching))

@@ -1,72 +1,71 @@
-"""The timeline's API, as its schema describes it."""
+"""The timeline as the API gives it."""
 
-from rest_framework import serializers
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
 
+from rest_framework.serializers import (
+    BooleanField,
+    CharField,
+    ChoiceField,
+    DateTimeField,
+    IntegerField,
+    ListField,
+    Serializer,
+)
+
+from novaberg_admin.access.grants import Access
 from novaberg_admin.web.api import WrittenSerializer
-from novaberg_admin.web.inputs import OldInput, OldPaging
-from timeline.dates.field import MAX_LENGTH
-from timeline.inputs import Between, Filters, ImportInput
-from timeline.periods import Precision
-from timeline.revision import DETAILS_LENGTH, TITLE_LENGTH
-from timeline.types import EDITABLE_TYPES
-
-_TIME = "ISO 8601, or a date as people type it. Local, unless it has an offset."
+from timeline import office
+from timeline.anchors import memory_counts
+from timeline.models import Entry
+from timeline.periods import Period, Precision, local
+from timeline.revision import version
+from timeline.types import Flags
 
 
-class EntryQuery(Filters, Between, OldPaging):
-    pass
+class Listed(NamedTuple):
+    entry: Entry
+    period: Period
+    flags: Flags
+    memories: int
+
+    @classmethod
+    def all(cls, access: Access, entries: Sequence[Entry]) -> list["Listed"]:
+        office_days = office.remembered(access)
+        counts = memory_counts(access, [entry.pk for entry in entries])
+        return [cls(e, e.period, office.flags_of(e, office_days), counts[e.pk]) for e in entries]
+
+    @property
+    def follow_up_at(self) -> datetime | None:
+        return self.entry.follow_up_at and local(self.entry.follow_up_at)
+
+    @property
+    def version(self) -> str:
+        return version(self.entry)
 
 
-class EntryInput(OldInput):
-    type = serializers.CharField(required=False, help_text=", ".join(EDITABLE_TYPES))
-    title = serializers.CharField(required=False, max_length=TITLE_LENGTH)
-    details = serializers.CharField(
-        required=False, allow_null=True, allow_blank=True, max_length=DETAILS_LENGTH
-    )
-    start = serializers.CharField(required=False, max_length=MAX_LENGTH, help_text=_TIME)
-    end = serializers.CharField(required=False, allow_null=True, max_length=MAX_LENGTH)
-    precision = serializers.ChoiceField(Precision.values, required=False)
-    recurring = serializers.BooleanField(required=False)
-    binding = serializers.BooleanField(required=False)
-    remind = serializers.BooleanField(required=False)
-    conflict_check = serializers.BooleanField(
-        required=False, help_text="False on a `termin` makes an office day."
-    )
-    follow_up_at = serializers.CharField(required=False, allow_null=True, max_length=MAX_LENGTH)
-    allow_conflict = serializers.BooleanField(default=False)
-    version = serializers.CharField(
-        required=False, help_text="As last read. If the entry has changed since, the answer is 409."
-    )
+class EntrySerializer(Serializer[Any]):
+    id = IntegerField(source="entry.pk")
+    type = CharField(source="entry.type")
+    title = CharField(source="entry.title")
+    details = CharField(source="entry.details", allow_null=True)
+    start = DateTimeField(source="period.start")
+    end = DateTimeField(source="period.end", allow_null=True)
+    precision = ChoiceField(Precision.values, source="period.precision")
+    recurring = BooleanField(source="entry.yearly")
+    binding = BooleanField(source="flags.binding")
+    remind = BooleanField(source="flags.remind")
+    conflict_check = BooleanField(source="flags.conflict_check")
+    follow_up_at = DateTimeField(allow_null=True)
+    active = BooleanField(source="entry.active")
+    memories = IntegerField()
+    version = CharField()
 
 
-class NewEntryInput(EntryInput):
-    type = serializers.CharField(help_text=", ".join(EDITABLE_TYPES))
-    title = serializers.CharField(max_length=TITLE_LENGTH)
-    start = serializers.CharField(max_length=MAX_LENGTH, help_text=_TIME)
-    version = None  # type: ignore[assignment]
-
-
-class EntrySerializer(serializers.Serializer[None]):
-    id = serializers.IntegerField()
-    type = serializers.CharField()
-    title = serializers.CharField()
-    details = serializers.CharField(allow_null=True)
-    start = serializers.DateTimeField()
-    end = serializers.DateTimeField(allow_null=True)
-    precision = serializers.ChoiceField(Precision.values)
-    recurring = serializers.BooleanField()
-    binding = serializers.BooleanField()
-    remind = serializers.BooleanField()
-    conflict_check = serializers.BooleanField()
-    follow_up_at = serializers.DateTimeField(allow_null=True)
-    active = serializers.BooleanField()
-    memories = serializers.IntegerField()
-    version = serializers.CharField()
-
-
-class SameDaySerializer(serializers.Serializer[None]):
-    id = serializers.IntegerField()
-    title = serializers.CharField()
+class SameDaySerializer(Serializer[Any]):
+    id = IntegerField(source="entry.pk")
+    title = CharField(source="entry.title")
 
 
 class SavedSerializer(EntrySerializer, WrittenSerializer):
@@ -74,33 +73,51 @@ class SavedSerializer(EntrySerializer, WrittenSerializer):
 
 
 class RetiredEntrySerializer(WrittenSerializer):
-    memories = serializers.IntegerField(help_text="How many hang on the entry.")
+    memories = IntegerField(help_text="How many hang on the entry.")
 
 
-class UploadInput(ImportInput):
-    file = serializers.FileField()
-    progress = None  # type: ignore[assignment]
+class TallySerializer(Serializer[Any]):
+    created = IntegerField(source="tally.created")
+    updated = IntegerField(source="tally.updated")
+    unchanged = IntegerField(source="tally.unchanged")
+    retired = IntegerField(source="tally.retired", help_text="Cancelled since an earlier import.")
+    conflicts = IntegerField(
+        source="tally.conflicts", help_text="Created or updated entries that overlap one."
+    )
 
 
-class TallySerializer(serializers.Serializer[None]):
-    created = serializers.IntegerField()
-    updated = serializers.IntegerField()
-    unchanged = serializers.IntegerField()
-    retired = serializers.IntegerField(help_text="Cancelled since an earlier import.")
-    conflicts = serializers.IntegerField(help_text="Created or updated entries that overlap one.")
+class SkippedEventSerializer(Serializer[Any]):
+    title = CharField()
+    reason = CharField()
 
 
-class SkippedEventSerializer(serializers.Serializer[None]):
-    title = serializers.CharField()
-    reason = serializers.CharField()
+class CancelledEventSerializer(Serializer[Any]):
+    title = CharField()
+    when = CharField()
+
+
+class OverwriteSerializer(Serializer[Any]):
+    when = CharField(help_text="The entry's present time.")
+    what = CharField()
+    before = CharField()
+    after = CharField()
 
 
 class CalendarEventSerializer(TallySerializer):
-    key = serializers.CharField()
-    title = serializers.CharField()
-    type = serializers.CharField()
+    key = CharField()
+    title = CharField()
+    type = CharField()
+    unchosen_type = CharField(help_text="Its type, if `types` doesn't name it.")
+    when = CharField()
+    overwrites = OverwriteSerializer(many=True, help_text="The first few.")
 
 
-class ImportedSerializer(TallySerializer, WrittenSerializer):
+class PlanSerializer(TallySerializer):
     skipped = SkippedEventSerializer(many=True)
-    events = CalendarEventSerializer(many=True)
+    cancelled = CancelledEventSerializer(many=True, source="reading.cancelled")
+    unknown_zones = ListField(child=CharField(), source="reading.unknown_zones")
+    events = CalendarEventSerializer(many=True, source="outcomes")
+
+
+class ImportedSerializer(PlanSerializer, WrittenSerializer):
+    pass

@@ -1,12 +1,12 @@
 """The one way from a typed start, end and precision to a period."""
 
-from datetime import date, datetime
+from datetime import datetime
 
 from django.utils.translation import gettext as _
 
 from novaberg_admin.errors import Invalid
 from timeline.dates.field import read_end, read_period
-from timeline.periods import Period
+from timeline.periods import CLOCK_STEPS, Period
 
 
 def period_of(
@@ -19,13 +19,10 @@ def period_of(
 ) -> Period:
     """Without a precision, the texts decide it. A refusal names `start`, `end` or `precision`."""
     period = read_period(start, now, yearly=yearly) if isinstance(start, str) else start
+    if end and period.end:
+        raise Invalid(_("The end is given twice."), field="end")
+    if end and precision and precision not in CLOCK_STEPS:
+        return Period.checked(period.start, precision, read_period(end, now, "end").last_day)
     if end:
-        if period.end:
-            raise Invalid(_("The end is given twice."), field="end")
         period = read_end(end, period, now)
-    if not precision or precision == period.precision:
-        return period
-    last: date | None = period.end
-    if period.end and not period.timed:
-        last = period.last_day
-    return Period.checked(period.start, precision, last)
+    return Period.checked(period.start, precision, period.end) if precision else period

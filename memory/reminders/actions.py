@@ -11,14 +11,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
 from memory.reminders.listing import REPEAT, TABLES
-from memory.stores.refs import MOST_REFS
-from novaberg_admin.errors import Conflict, Invalid, Missing
+from novaberg_admin.errors import Conflict, Invalid, Missing, Refusal
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key, Table
 from novaberg_admin.journal.values import Values
 from timeline.carrier import TIMELINE
-from timeline.periods import Period, local, on_clock
+from timeline.periods import YEARS, Period, local, on_clock
 from timeline.revision import checked_follow_up
 from timeline.types import TYPES, is_yearly, next_yearly_follow_up
 
@@ -37,7 +36,9 @@ def finish(draft: Draft, refs: Collection[str]) -> None:
         if not is_yearly(row["type"], row["recurring"]):
             return None
         period = Period.stored(row["start"], row["precision"], row["end"])
-        return next_yearly_follow_up(period, row[FIELD], now())
+        # A date beyond the calendar would leave no later occurrence, and so end the reminder.
+        pending = row[FIELD] if row[FIELD].year in YEARS else None
+        return next_yearly_follow_up(period, pending, now())
 
     _reschedule(draft, refs, following)
 
@@ -79,19 +80,28 @@ def parse(ref: str) -> tuple[Table, int]:
 def _reschedule(
     draft: Draft, refs: Collection[str], date_of: Callable[[Values], datetime | None]
 ) -> None:
-    if not 0 < len(refs) <= MOST_REFS:
-        message = _("Select between one and %(most)d reminders.") % {"most": MOST_REFS}
-        raise Invalid(message, field="refs")
+    if not refs:
+        raise Invalid(_("Select at least one reminder."), field="refs")
+    draft.require_room(len(refs))
     keys: dict[Table, set[int]] = defaultdict(set)
     for table, key in map(parse, refs):
         keys[table].add(key)
-    for table in keys:
+
+    def revised(table: Table, key: Key, row: Values) -> Values:
+        try:
+            return {FIELD: date_of(row)}
+        except Refusal as refusal:
+            if len(refs) == 1:
+                raise
+            draft.leave_out(table, [key], refusal.message)
+            return {}
+
+    for table, wanted in keys.items():
+        # An entity that the account may not see must look like one that doesn't exist.
+        if table.model.objects.of(draft.access).filter(pk__in=wanted).count() < len(wanted):
+            raise Missing(_("This no longer exists, or has expired."))
         fields = [FIELD, "active", *(_ENTRY_FIELDS if table is TIMELINE else [])]
-        draft.edit(table, keys[table], fields, partial(_revised, date_of))
-
-
-def _revised(date_of: Callable[[Values], datetime | None], key: Key, row: Values) -> Values:
-    return {FIELD: date_of(row)}
+        draft.edit(table, wanted, fields, partial(revised, table))
 
 
 def _reminds(entry: Values) -> bool:

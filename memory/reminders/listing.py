@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from datetime import date, datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.db.models import TextChoices
-from django.utils.timezone import now
+from django.db.models import Q, TextChoices
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -14,9 +14,10 @@ from memory.stores.declared import FACTS, NOTES
 from memory.stores.models import Note
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
+from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Table
 from timeline.carrier import TIMELINE
-from timeline.periods import DAY, Period, local
+from timeline.periods import DAY, Period, day_start, local
 from timeline.types import FOLLOW_UP_AFTER, is_yearly, type_label
 
 TABLES: dict[str, Table] = {table.name: table for table in (TIMELINE, NOTES, FACTS, ENTITIES)}
@@ -43,11 +44,13 @@ class Reminder(NamedTuple):
     id: int
     text: str
     follow_up_at: datetime
+    """On the local clock."""
     kind: str
     when: Period | None = None
     """The time of the thing itself. Of a yearly entry, the occurrence that is asked about."""
     yearly: bool = False
     archived: bool = False
+    group: Group = Group.LATER
 
     @property
     def ref(self) -> str:
@@ -60,53 +63,69 @@ class Reminder(NamedTuple):
             return access.url("entry", self.id)
         return access.url("memory", self.ref)
 
-    def group(self, moment: datetime) -> Group:
-        today, day = local(moment).date(), self.day
-        is_over = self.archived or (self.when and self.when.until < moment - LONG_AGO)
-        # A date further off than Novaberg ever moves one was chosen on purpose.
-        if is_over and day <= today + REPEAT:
-            return Group.LONG_PAST
-        if day <= today:
-            return Group.TODAY if day == today else Group.OVERDUE
-        return Group.WEEK if day <= today + REPEAT else Group.LATER
-
     @property
     def day(self) -> date:
-        return local(self.follow_up_at).date()
+        return self.follow_up_at.date()
 
-    def position(self, group: Group) -> tuple[int, int, str, int]:
-        """Its place in the list, which is also the cursor."""
-        return _RANKS[group], int(self.follow_up_at.timestamp()), self.table.name, self.id
+    @property
+    def place(self) -> tuple[int, float, str, int]:
+        return _RANKS[self.group], self.follow_up_at.timestamp(), self.table.name, self.id
+
+    def is_over(self, today: date) -> bool:
+        return self.archived or bool(self.when and self.when.last_day < today - LONG_AGO)
 
 
-def grouped(access: Access, until: datetime | None = None) -> dict[Group, list[Reminder]]:
-    """Every group, in order, each with its earliest date first."""
-    moment = now()
-    groups: dict[Group, list[Reminder]] = {group: [] for group in Group}
-    dated = {"follow_up_at__lt": until} if until else {"follow_up_at__isnull": False}
-    for reminder in reminders(access, **dated):
-        groups[reminder.group(moment)].append(reminder)
-    return {
-        group: sorted(members, key=lambda reminder: reminder.position(group))
-        for group, members in groups.items()
-    }
+def group_of(reminder: Reminder, today: date, chosen: bool) -> Group:
+    """`chosen` says that a curator set its date, as does one further off than Novaberg sets any."""
+    day = reminder.day
+    is_put_off = day > today + REPEAT or (chosen and day > today)
+    if reminder.is_over(today) and not is_put_off:
+        return Group.LONG_PAST
+    if day <= today:
+        return Group.TODAY if day == today else Group.OVERDUE
+    return Group.WEEK if day <= today + REPEAT else Group.LATER
+
+
+def reminders(access: Access, before: datetime | None = None) -> list[Reminder]:
+    """By group, and in each with the earliest date first."""
+    today = localdate()
+    found = list(_stored(access, before))
+    chosen = _chosen(access, [each for each in found if each.is_over(today) and each.day > today])
+    grouped = [each._replace(group=group_of(each, today, each.ref in chosen)) for each in found]
+    return sorted(grouped, key=lambda reminder: reminder.place)
 
 
 def due(access: Access) -> list[tuple[Group, Reminder]]:
     """What wants attention now: long past, overdue and today's."""
-    groups = grouped(access, until=now() + REPEAT + 2 * DAY)
-    return [(group, reminder) for group in DUE for reminder in groups[group]]
+    near = reminders(access, before=day_start(localdate() + REPEAT + DAY))
+    return [(reminder.group, reminder) for reminder in near if reminder.group in DUE]
 
 
 def due_count(access: Access) -> int:
-    return remember(access.user_id, ("reminders", access.key), lambda: len(due(access)))
+    key = "reminders", access.key, localdate()
+    return remember(access.user_id, key, lambda: len(due(access)))
 
 
-def reminders(access: Access, **matching: Any) -> Iterator[Reminder]:
+def _chosen(access: Access, among: list[Reminder]) -> set[str]:
+    """The refs whose date is a curator's. Only the journal tells a snooze from Novaberg's week."""
+    dates = {reminder.ref: reminder.follow_up_at for reminder in among}
+    items = Item.seen_by(access).filter(Item.STANDING, table__in=TABLES)
+    items = items.filter(row__in={str(reminder.id) for reminder in among})
+    return {
+        f"{table}:{row}"
+        for table, row, at in items.values_list("table", "row", "after__follow_up_at")
+        if at and local(datetime.fromisoformat(at)) == dates.get(f"{table}:{row}")
+    }
+
+
+def _stored(access: Access, before: datetime | None) -> Iterator[Reminder]:
+    dated = Q(follow_up_at__lt=before) if before else Q(follow_up_at__isnull=False)
+
     def rows(table: Table, *fields: str) -> Any:
         # An archived note goes on reminding, so only `active` counts.
-        active = table.model.objects.of(access).filter(active=True, **matching)
-        return active.values_list("pk", "follow_up_at", *fields)
+        active = table.model.objects.of(access).filter(dated, active=True)
+        found = active.values_list("pk", "follow_up_at", *fields)
+        return [(pk, local(at), *values) for pk, at, *values in found]
 
     entries = rows(TIMELINE, "title", "type", "recurring", "start", "precision", "end")
     for pk, at, title, name, recurring, *stored in entries:
@@ -125,5 +144,5 @@ def reminders(access: Access, **matching: Any) -> Iterator[Reminder]:
 
 def _asked_about(period: Period, follow_up_at: datetime) -> Period:
     """The last occurrence that began before the follow-up."""
-    year_before = Period.stored(follow_up_at, "minute").start - timedelta(days=366)
+    year_before = follow_up_at - 366 * DAY
     return [period, *period.yearly(year_before, follow_up_at + timedelta.resolution)][-1]

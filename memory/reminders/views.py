@@ -1,22 +1,21 @@
-from typing import Any
+from itertools import groupby
+from typing import Annotated, Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
-from rest_framework import serializers
+from rest_framework.serializers import ChoiceField
 
-from memory.entities.tables import ENTITIES
-from memory.reminders.actions import FIELD, finish, schedule, snooze
-from memory.reminders.listing import Group, Reminder, grouped
+from memory.reminders.actions import finish, schedule, snooze
+from memory.reminders.listing import DUE, Group, Reminder, reminders
 from memory.reminders.upcoming import HORIZON, upcoming
-from memory.stores.declared import NOTES
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import OldInput, valid, without_blanks
+from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import announce, pair_page
+from novaberg_admin.web.paging import Paging, page_of_list
 from timeline.dates.field import read_period
 from timeline.periods import Period, day_label
 from timeline.revision import checked_follow_up
@@ -26,32 +25,28 @@ ON_PAGE = 200
 MOST_UPCOMING = 30
 
 
-class GroupInput(OldInput):
-    group = serializers.ChoiceField(Group.values, required=False)
+class GroupInput(Paging):
+    group: Annotated[str | None, ChoiceField(Group.values)] = None
 
 
 @require_safe
 @pair_page
-def reminders(request: HttpRequest, access: Access) -> HttpResponse:
+def reminders_page(request: HttpRequest, access: Access) -> HttpResponse:
     """The start of every group, or one group whole."""
-    chosen = valid(GroupInput, without_blanks(request.GET)).get("group")
-    everything = grouped(access)
-    page = chosen and Paginator(everything[chosen], ON_PAGE).get_page(request.GET.get("page"))
-    curates_shared = access.can_write_shared
-    sections = [
-        {
-            "group": group,
-            "count": len(members),
-            "rows": [_row(access, each, curates_shared) for each in page or members[:IN_GROUP]],
-        }
-        for group, members in everything.items()
-        if members and chosen in (None, group)
-    ]
+    asked = GroupInput.read(without_blanks(request.GET))
+    paging = Paging(limit=ON_PAGE, cursor=asked.cursor) if asked.group else Paging(limit=IN_GROUP)
+    everything, sections = reminders(access), []
+    for group, grouped in groupby(everything, lambda reminder: reminder.group):
+        if asked.group in (None, group):
+            members = list(grouped)
+            page = page_of_list(members, paging, lambda reminder: reminder.place)
+            rows = page.showing(_row(access, reminder) for reminder in page.items)
+            sections.append((group, len(members), rows))
     coming = upcoming(access)
     context = {
         "sections": sections,
-        "page": page,
-        "total": sum(map(len, everything.values())),
+        "is_one_group": bool(asked.group),
+        "due": sum(reminder.group in DUE for reminder in everything),
         "upcoming": coming[:MOST_UPCOMING],
         "unseen": max(len(coming) - MOST_UPCOMING, 0),
         "horizon": HORIZON.days,
@@ -94,15 +89,15 @@ def reading(request: HttpRequest, access: Access) -> HttpResponse:
 
 
 def _typed(text: str) -> Period:
-    period = read_period(text, now(), FIELD)
+    period = read_period(text, now(), "date")
     if period.end:
-        raise Invalid(_("A reminder has one date, not a span."), field=FIELD)
-    checked_follow_up(period.start, now())
+        raise Invalid(_("A reminder has one date, not a span."), field="date")
+    checked_follow_up(period.start, now(), "date")
     return period
 
 
-def _row(access: Access, reminder: Reminder, curates_shared: bool) -> dict[str, Any]:
-    is_shared = reminder.table is ENTITIES or (reminder.table is NOTES and NOTES.is_shared)
+def _row(access: Access, reminder: Reminder) -> dict[str, Any]:
+    is_shared = not reminder.table.model.character_path()
     about = [
         reminder.kind,
         reminder.when and reminder.when.label,
@@ -115,5 +110,5 @@ def _row(access: Access, reminder: Reminder, curates_shared: bool) -> dict[str, 
         "text": reminder.text,
         "about": " · ".join(part for part in about if part),
         "day": day_label(reminder.day),
-        "editable": curates_shared if is_shared else access.can_write,
+        "editable": reminder.table.can_edit(access),
     }

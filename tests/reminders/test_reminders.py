@@ -1,3 +1,4 @@
+import json
 from datetime import datetime, time, timedelta
 
 import pytest
@@ -9,6 +10,7 @@ from memory.reminders.listing import due_count
 from tests import novaberg
 from tests.novaberg import fresh
 from tests.people import signed_in
+from timeline.models import Entry
 from timeline.periods import day_start, on_clock
 
 
@@ -49,6 +51,7 @@ def test_four_tables_in_five_groups(curator, nova):
         ("Mit Absicht", "later"),
     ]
     assert due_count(nova) == 3
+    assert "3 due" in curator.page("reminders/").text
     assert b"Bei Aria" not in curator.page("reminders/").content
 
 
@@ -124,6 +127,21 @@ def test_snoozing_adds_a_week_to_the_later_of_its_date_and_today(curator):
     assert [fresh(row).follow_up_at for row in (late, early)] == [in_days(7), in_days(10)]
 
 
+def test_a_snoozed_long_past_row_leaves_until_its_date(curator, nova):
+    entry = novaberg.entry(start=in_days(-90), follow_up_at=in_days(-1))
+    toast = json.loads(press(curator, "snooze", f"timeline:{entry.pk}")["HX-Trigger"])["announce"]
+    assert "Zahnarzt" in toast["text"]
+    assert (listed(curator), due_count(nova)) == ([("Zahnarzt", "week")], 0)
+    Entry.objects.update(follow_up_at=in_days(6))
+    assert listed(curator) == [("Zahnarzt", "long-past")]
+
+
+def test_a_bulk_snooze_names_the_row_that_is_done_by_now(curator):
+    rows = novaberg.entry(follow_up_at=in_days(1)), novaberg.entry("Erledigt")
+    answer = press(curator, "snooze", *(f"timeline:{row.pk}" for row in rows))
+    assert ("Erledigt" in answer["HX-Trigger"], fresh(rows[0]).follow_up_at) == (True, in_days(8))
+
+
 def test_a_bulk_change_is_all_or_nothing_and_stays_in_the_pair(curator):
     own = novaberg.note(follow_up_at=in_days(1))
     other = novaberg.entry(follow_up_at=in_days(1), character_id="aria")
@@ -135,14 +153,16 @@ def test_a_bulk_change_is_all_or_nothing_and_stays_in_the_pair(curator):
 
 
 def test_shared_rows_need_all_characters(stores):
-    novaberg.node(), novaberg.node(character_id="aria")
     anna = novaberg.entity(follow_up_at=in_days(1))
+    hidden = novaberg.entity("Geheim", follow_up_at=in_days(1))
+    novaberg.node(entity_ids=[anna.pk]), novaberg.node(entity_ids=[hidden.pk], character_id="aria")
     note = novaberg.note(follow_up_at=in_days(1))
     narrow = signed_in("narrow", "meister/nova:curator")
     assert listed(narrow) == [("Anna", "week")]
     assert patch(narrow, f"entity:{anna.pk}", None).status_code == 403
+    assert patch(narrow, f"entity:{hidden.pk}", None).status_code == 404
     assert patch(narrow, f"note:{note.pk}", None).status_code == 404
-    assert b"Snooze</button>" not in narrow.page("reminders/").content
+    assert b'value="snooze"' not in narrow.page("reminders/").content.partition(b'id="bulk"')[0]
     viewer = signed_in("viewer", "meister/*:viewer")
     assert patch(viewer, f"note:{note.pk}", None).status_code == 403
 

@@ -1,8 +1,10 @@
 from datetime import timedelta
 
+import pytest
 from django.utils.timezone import localtime, now
 from playwright.sync_api import expect
 
+from novaberg_admin.models import Change
 from tests import novaberg
 from tests.novaberg import fresh
 
@@ -33,3 +35,25 @@ def test_working_down_the_list_by_key(tab):
     assert min(fresh(third).follow_up_at, fresh(fourth).follow_up_at) > now()
     press("u")
     expect(page.locator("#overdue")).to_contain_text("2")
+
+
+@pytest.mark.parametrize("delay", [0, 0.5])
+def test_one_gesture_changes_the_one_row_under_it(tab, delay):
+    rows = [novaberg.entry(f"Termin {n}", follow_up_at=now() - timedelta(9 - n)) for n in range(4)]
+    page = tab.open("reminders/")
+    tab.delay(delay)
+
+    def check(changes, title):
+        expect(page.locator(".toast")).to_contain_text(title)
+        expect(page.locator("[aria-labelledby=overdue]")).not_to_contain_text(title)
+        tab.settle()
+        assert Change.objects.count() == changes
+
+    tab.double_click(page.get_by_role("button", name="Done").first)
+    check(1, "Termin 0")
+    tab.double_click(page.get_by_role("button", name="Snooze").first)
+    check(2, "Termin 1")
+    page.locator(".row", has_text="Termin 2").focus()
+    tab.hold("d")
+    check(3, "Termin 2")
+    assert fresh(rows[3]).follow_up_at == rows[3].follow_up_at

@@ -11,7 +11,8 @@ from tests import novaberg
 from tests.novaberg import fresh
 from tests.timeline.clock import at, period, periods
 from timeline import actions
-from timeline.conflicts import overlapping
+from timeline.carrier import TIMELINE
+from timeline.conflicts import Overlap, overlapping
 from timeline.models import Entry
 
 MEETING = {"type": "termin", "title": "Besprechung", "start": "2040-06-04T10:00"}
@@ -119,11 +120,13 @@ def test_other_pairs_and_retired_entries_are_no_obstacle(curator):
     assert add(curator)["duplicates"] == []
 
 
-@given(st.lists(periods(), max_size=12))
-def test_the_sweep_finds_what_comparing_all_pairs_does(found):
-    numbered = dict(enumerate(found))
-    pairs = {a for a in numbered for b in numbered if a != b and found[a].overlaps(found[b])}
-    assert overlapping({n: (each, False) for n, each in numbered.items()}) == pairs
+@given(st.lists(periods(), max_size=12), st.integers(0, 12), st.integers(0, 12))
+def test_the_sweep_finds_what_comparing_all_pairs_does(found, last_own, first_rival):
+    own = {n: (each, False) for n, each in enumerate(found) if n <= last_own}
+    rivals = {n: (each, False) for n, each in enumerate(found) if n >= first_rival}
+    pairs = {(a, b) for a in own for b in rivals if a != b and found[a].overlaps(found[b])}
+    swept = overlapping(own, rivals)
+    assert (swept.keys(), swept.items() <= pairs) == ({a for a, _b in pairs}, True)
 
 
 def test_of_simultaneous_saves_one_gets_through(nova):
@@ -134,7 +137,7 @@ def test_of_simultaneous_saves_one_gets_through(nova):
         try:
             wish = {"type": "termin", "title": f"T{number}", "period": period(MEETING["start"])}
             return bool(actions.create(nova, wish))
-        except actions.Overlap:
+        except Overlap:
             return False
         finally:
             connections.close_all()
@@ -183,7 +186,73 @@ def test_moving_keeps_the_id_and_duration_and_takes_the_follow_up_along(curator)
     undo(curator, moved)
     assert curator.api("get", f"timeline/{entry['id']}/").json()["version"] == entry["version"]
     assert patch(curator, entry, start="2020-01-01T10:00").json()["follow_up_at"] is None
-    assert patch(curator, entry, start="2041-01-01T10:00").json()["follow_up_at"] is None
+
+
+@pytest.mark.parametrize("pending", [None, "2039-01-01T10:00"])
+def test_an_appointment_corrected_to_the_future_is_asked_about_a_week_later(curator, pending):
+    row = novaberg.entry(start=at("2026-01-20T10:00"), follow_up_at=pending and at(pending))
+    patch(curator, {"id": row.pk}, start="2040-01-20T10:00")
+    assert fresh(row).follow_up_at == at("2040-01-27T10:00")
+
+
+def test_a_cleared_follow_up_stays_cleared_when_a_coming_appointment_moves(curator):
+    entry = add(curator, follow_up_at=None)
+    moved = patch(curator, entry, start="15:00").json()
+    assert (moved["start"], moved["follow_up_at"]) == ("2040-06-04T15:00:00+02:00", None)
+
+
+def retired(client, entry):
+    return client.api("delete", f"timeline/{entry['id']}/").json(), "undo"
+
+
+def moved_away(client, entry):
+    return patch(client, entry, start="2040-07-01T10:00").json(), "undo"
+
+
+def retyped(client, entry):
+    return patch(client, entry, type="ereignis").json(), "undo"
+
+
+def made_an_office_day(client, entry):
+    written = patch(client, entry, conflict_check=False).json()
+    Entry.objects.update(conflict_check=True)
+    return written, "undo"
+
+
+def undone(client, entry):
+    undo(client, entry)
+    return entry, "redo"
+
+
+@pytest.mark.parametrize("free", [retired, moved_away, retyped, made_an_office_day, undone])
+@pytest.mark.parametrize("rival_is_older", [False, True])
+def test_undo_and_redo_refuse_a_time_that_has_been_booked_since(curator, free, rival_is_older):
+    older = add(curator, title="Zahnarzt", start="2040-01-01T10:00")
+    written, way = free(curator, add(curator))
+    rival = patch(curator, older, start=MEETING["start"]) if rival_is_older else post(curator)
+    path = f"changes/{written['change']}/{way}/"
+    refused = curator.api("post", path)
+    assert (refused.status_code, refused.json()["conflicts"][0]["id"]) == (409, rival.json()["id"])
+    assert curator.api("post", path, {"allow_conflict": True}).status_code < 300
+
+
+def test_an_overlap_that_stood_before_blocks_no_undo(curator):
+    both = add(curator), add(curator, allow_conflict=True)
+    for written, _way in reversed([retired(curator, entry) for entry in both]):
+        undo(curator, written)
+    assert len(titles(curator)) == 2
+
+
+def test_of_entries_restored_together_only_those_with_a_free_time_come_back(nova):
+    first, second, taken = (
+        novaberg.entry(start=at(start), conflict_check=True, active=False).pk
+        for start in ("2040-06-04T10:00", "2040-06-04T10:00", "2040-06-05T10:00")
+    )
+    novaberg.entry("Chor", start=at("2040-06-05T10:00"), conflict_check=True)
+    assert TIMELINE.why_not_restored(nova, [first, second, taken]) == {
+        second: "It would overlap “Zahnarzt”.",
+        taken: "It would overlap “Chor”.",
+    }
 
 
 @pytest.mark.parametrize("when", ["4.-9.8.2040", "Q3 2040", "4.8.2040 14-16 Uhr", "4.8.2040 0:00"])
@@ -251,10 +320,10 @@ def test_restoring_into_a_taken_time_must_be_asked_for(curator):
 def test_retiring_counts_the_memories_and_loses_none(curator):
     entry = add(curator)
     nodes = [novaberg.node(anchor_id=entry["id"]) for _ in range(3)]
-    retired = curator.api("delete", f"timeline/{entry['id']}/").json()
-    assert (retired["memories"], titles(curator)) == (3, [])
+    answer = curator.api("delete", f"timeline/{entry['id']}/").json()
+    assert (answer["memories"], titles(curator)) == (3, [])
     assert len(curator.refs(store="lzg")) == 3
-    undo(curator, retired)
+    undo(curator, answer)
     assert {fresh(node).anchor_id for node in nodes} == {entry["id"]}
     assert curator.api("get", f"timeline/{entry['id']}/").json()["memories"] == 3
 

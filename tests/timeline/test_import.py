@@ -1,6 +1,5 @@
 import json
 from datetime import UTC, date, datetime, timedelta
-from uuid import uuid4
 
 import icalendar
 import pytest
@@ -12,9 +11,10 @@ from django.utils.timezone import now
 
 from novaberg_admin.models import Change
 from tests import novaberg
+from tests.jobs import held_back
 from tests.timeline.clock import at, calendar, period
-from timeline.calendars import upload
-from timeline.models import Entry, ImportProgress
+from timeline import actions
+from timeline.models import Entry
 
 CHOIR = "UID:chor|SUMMARY:Chor|DTSTART:20400604T190000|DURATION:PT1H|RRULE:FREQ=WEEKLY;COUNT=3"
 DENTIST = "UID:zahn|SUMMARY:Zahnarzt|DTSTART:20400605T100000"
@@ -201,15 +201,48 @@ def test_queries_dont_grow_with_the_file(curator):
     assert counts[1] <= counts[0] + 1
 
 
-def test_progress_shows_to_its_pair_while_the_import_runs(curator, nova, monkeypatch):
-    monkeypatch.setattr(upload, "REPORT_SECONDS", 0)
-    token = uuid4()
+@pytest.mark.parametrize("imported_before", [False, True])
+def test_a_yearly_event_with_an_end_is_one_birthday(curator, imported_before):
+    data = calendar("UID:1|SUMMARY:Anna|DTSTART:20200603|RRULE:FREQ=YEARLY;UNTIL=20300603")
+    if imported_before:
+        assert numbers(send(curator, data)) == {"created": 11}
+    send(curator, data, type="geburtstag", **{"from": "2026-01-01"})
+    assert [(row.type, row.start) for row in active()] == [("geburtstag", at("2020-06-03"))]
+    assert send(curator, data)["change"] is None
 
-    def shown(pair):
-        return curator.page("timeline/import/progress/", {"progress": token}, pair).text
 
-    with upload.progress(nova, token) as report:
-        report(0.1)
-        report(0.5)
-        assert (shown("meister/nova"), shown("meister/aria")) == ("50", "")
-    assert not ImportProgress.objects.exists()
+def test_a_dry_run_names_what_it_would_overwrite_and_what_is_cancelled(curator):
+    send(curator, calendar(CHOIR, DENTIST))
+    curator.api("patch", f"timeline/{active()[1].pk}/", {"title": "Zahnarzt mit Karte"})
+    once = "UID:chor|RECURRENCE-ID:20400611T190000|SUMMARY:Chor|STATUS:CANCELLED"
+    never = "UID:neu|SUMMARY:Kino|DTSTART:20400701|STATUS:CANCELLED"
+    answer = send(curator, calendar(CHOIR, once, DENTIST, never), dry_run=True)
+    assert [list(each.values()) for event in answer["events"] for each in event["overwrites"]] == [
+        ["11 Jun 2040, 19:00–20:00", "Cancelled", "Chor", ""],
+        ["5 Jun 2040, 10:00", "Title", "Zahnarzt mit Karte", "Zahnarzt"],
+    ]
+    assert [each["when"] for each in answer["cancelled"]] == ["11 Jun 2040", "1 Jul 2040"]
+
+
+def test_an_undone_import_names_what_it_kept(curator):
+    answer = send(curator, calendar(CHOIR, DENTIST))
+    curator.api("patch", f"reminders/timeline:{active()[1].pk}/", {"follow_up_at": "2041-01-01"})
+    undone = curator.api("post", f"changes/{answer['change']}/undo/")
+    assert ([row.title for row in active()], "Zahnarzt" in undone.text) == (["Zahnarzt"], True)
+
+
+def test_importing_again_leaves_a_birthday_on_its_next_date(curator, nova):
+    data = calendar("UID:1|SUMMARY:Geburtstag|LOCATION:Ulm|DTSTART:19800603|RRULE:FREQ=YEARLY")
+    send(curator, data)
+    assert actions.advance(nova, [active()[0].pk]).change
+    assert send(curator, data)["change"] is None
+
+
+def test_the_page_follows_an_import_that_the_worker_has_yet_to_run(curator):
+    form = {"file": SimpleUploadedFile("a.ics", calendar(DENTIST)), "save": "1"}
+    with held_back() as runs:
+        assert "<progress" in curator.page("timeline/import/", form, method="post").text
+        assert active() == []
+    outcome = f"timeline/import/{runs[0].pk}/"
+    assert curator.page(outcome, pair="meister/aria").status_code == 404
+    assert curator.page(outcome)["Location"].endswith("timeline/?on=2040-06-05")

@@ -5,6 +5,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.timezone import now
 
 from tests import novaberg
 from tests.novaberg import fresh
@@ -41,11 +42,11 @@ def test_the_month_shows_each_entry_where_it_belongs(curator):
     day("Anker", "2040-07-05", type="erinnerungs_anker")
     day("Nachts", "2040-07-20T22:00", "minute", end=at("2040-07-21T00:00"))
     above, grid = curator.page("timeline/month/", {"on": "Juli 2040"}).text.split('class="month"')
-    shown = re.findall(r"(\w+)</span></a>", grid.replace("</span></a><button", ""))
+    shown = re.findall(r'title="(\w+) ·', grid)
     assert shown == ["Ferien"] * 5 + ["Hans", "Nachts"]
-    assert "<span>Umzug</span><small>Q3 2040" in above
+    assert "Umzug · Q3 2040" in above
     assert "Vorher" not in above
-    assert "<span>Anchor" in curator.page("timeline/month/", {"on": "2040-07", "anchors": 1}).text
+    assert "Anchor · " in curator.page("timeline/month/", {"on": "2040-07", "anchors": 1}).text
 
 
 def test_the_agenda_filters_and_flags(curator):
@@ -133,8 +134,12 @@ def test_a_type_chosen_on_one_page_of_the_preview_outlasts_the_next(curator):
         form["file"] = SimpleUploadedFile("a.ics", data)
         return curator.page("timeline/import/", form, method="post", htmx=True).text
 
-    first = re.search(r'name="(type-\w+)"', send())[1]
-    assert f'type="hidden" name="{first}" value="ereignis"' in send(page=2, **{first: "ereignis"})
+    preview = send()
+    first = re.search(r'name="(type-\w+)"', preview)[1]
+    url, cursor = re.search(r'hx-post="(.+?)"\s+name="cursor"\s+value="(.+?)"', preview).groups()
+    second = curator.post(url, {"cursor": cursor, first: "ereignis"}).text
+    assert "Tag 100" in second
+    assert f'type="hidden" name="{first}" value="ereignis"' in second
     send(save=1, **{first: "ereignis"})
     assert Entry.objects.get(type="ereignis").title == "Tag 0"
 
@@ -144,3 +149,72 @@ def test_a_follow_up_typed_back_to_its_old_date_stays_there(curator):
     form = opened(curator, entry) | {"start": "5.6.2040", "was_follow_up_at": "12 Jun 2040, 00:00"}
     save(curator, entry, form)
     assert (fresh(entry).start, fresh(entry).follow_up_at) == (at("2040-06-05"), at("2040-06-11"))
+
+
+@pytest.mark.parametrize(
+    ("typed", "label"),
+    [
+        ({"start": "15:00"}, "4 Jun 2040, 15:00–16:00"),
+        ({"start": "11.2.2041"}, "11 Feb 2041, 10:00–11:00"),
+        ({"start": "22:00", "end": "01:00"}, "4 Jun 2040, 22:00 – 5 Jun 2040, 01:00"),
+        ({"start": "4 Jun 2040"}, "4 Jun 2040"),
+        ({"start": "5.6.2040", "all_day": "on"}, "5 Jun 2040"),
+    ],
+)
+def test_what_the_editor_isnt_told_stays(curator, typed, label):
+    entry = day("Zahnarzt", "2040-06-04T10:00", "minute", end=at("2040-06-04T11:00"))
+    save(curator, entry, opened(curator, entry) | typed)
+    assert fresh(entry).period.label == label
+
+
+@pytest.mark.parametrize(("typed", "start"), [("11.2.", "1980-02-11"), ("4.6.1979", "1979-06-04")])
+def test_a_corrected_birthday_keeps_its_year_unless_one_is_typed(curator, typed, start):
+    entry = day("Hans", "1980-06-04", type="geburtstag")
+    save(curator, entry, opened(curator, entry) | {"start": typed})
+    assert fresh(entry).start == at(start)
+
+
+def test_booked_clashes_are_marked_though_a_filter_hides_the_other(curator):
+    day("Zahnarzt", "2040-06-04T10:00", "hour")
+    day("Steuer", "2040-06-04T10:30", "minute", type="deadline")
+    day("Büro", "2040-06-04", conflict_check=False)
+    day("Frei", "2040-06-05")
+    for view in "", "month/":
+        text = curator.page(f"timeline/{view}", {"on": "2040-06-01", "type": "termin"}).text
+        assert set(re.findall(r"Overlaps “(\w+)”", text)) == {"Steuer"}
+
+
+def test_the_agenda_skips_nothing_when_it_shrinks(curator):
+    first, *_others = (day(f"Tag{n}", f"2040-06-0{n}") for n in (1, 2, 3))
+    text = curator.page("timeline/", {"on": "2040", "limit": 1}).text
+    Entry.objects.filter(pk=first.pk).update(active=False)
+    following = unescape(re.search(r'href="(\?[^"]*cursor=[^"]*)"', text)[1])
+    assert "Tag2" in curator.page(f"timeline/{following}").text
+
+
+EDGES = ["infinity", "-infinity", "0001-01-01 00:00+00", "9999-12-31 23:59+00"]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("column", ["event_time", "event_ende", "wiedervorlage_am", "created_at"])
+def test_times_at_the_calendars_edges_break_no_page_and_no_change(curator, column):
+    rows = [day("Rand", "2026-06-04", recurring=True, follow_up_at=now()) for _edge in EDGES]
+    with connection.cursor() as cursor:
+        for row, edge in zip(rows, EDGES, strict=True):
+            cursor.execute(f"UPDATE timeline SET {column} = %s WHERE id = %s", [edge, row.pk])
+    for path in "timeline/", "timeline/month/", "timeline/year/", "reminders/":
+        assert curator.page(path).status_code == 200
+    assert curator.page("timeline/export/").getvalue().count(b"SUMMARY:Rand") == len(rows)
+    for path in "reminders/", "upcoming/", "timeline/?from=2026-01-01":
+        assert curator.api("get", path).status_code == 200
+    url = "/api/v1/pairs/meister/nova/timeline/?limit=1"
+    for _row in rows:
+        url = curator.get(url).json()["next"]
+    assert url is None
+    for row in rows:
+        assert curator.page(f"timeline/{row.pk}/").status_code == 200
+        for do in "snooze", "done":
+            data = {"do": do, "refs": f"timeline:{row.pk}"}
+            assert curator.page("reminders/change/", data, method="post").status_code == 204
+        form = opened(curator, row) | {"start": "5.6.2040", "allow_conflict": "1"}
+        assert save(curator, row, form).status_code in (204, 400)

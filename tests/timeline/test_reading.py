@@ -1,10 +1,9 @@
 import csv
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from pathlib import Path
 
 import pytest
-from dateutil.rrule import rrulestr
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,7 +11,7 @@ from novaberg_admin.errors import Invalid
 from tests.timeline.clock import calendar, plain
 from timeline.calendars.limits import TooMuch
 from timeline.calendars.reading import read
-from timeline.calendars.repeats import Rule, Window
+from timeline.calendars.rules import Window
 
 OWN = Path(__file__).parent / "calendars"
 SHARED = Path(__file__).parents[3] / "shared/cases/calendars"
@@ -97,6 +96,20 @@ def test_each_case_gives_its_rows(folder):
             "|DTEND;TZID=GMT Standard Time:20260330T000000|RRULE:FREQ=WEEKLY;COUNT=2",
             ["28–29 Mar 2026", "4–5 Apr 2026"],
         ),
+        ("DTSTART:20260603|RRULE:FREQ=DAILY;UNTIL=20260603T220000Z", ["3 Jun 2026", "4 Jun 2026"]),
+        ("DTSTART:20260603|RRULE:FREQ=DAILY;UNTIL=20260603T215959Z", ["3 Jun 2026"]),
+        ("DTSTART:20260603|RRULE:FREQ=DAILY;UNTIL=20260603T040000Z", ["3 Jun 2026"]),
+        (
+            "DTSTART;TZID=Europe/Berlin:20260603T100000|RRULE:FREQ=HOURLY;INTERVAL=2;COUNT=2"
+            "|EXDATE;TZID=Europe/Berlin:20260603T120000",
+            ["3 Jun 2026, 10:00"],
+        ),
+        (
+            'DTSTART;TZID="(UTC+01:00) Amsterdam, Berlin, Bern, Rom, Wien":20260603T100000',
+            ["3 Jun 2026, 10:00"],
+        ),
+        ("DTSTART;TZID=(UTC) Dublin, Lissabon:20260603T100000", ["3 Jun 2026, 11:00"]),
+        ("DTSTART;TZID=(GMT+09:00) Osaka, Tokyo:20260603T100000", ["3 Jun 2026, 03:00"]),
     ],
 )
 def test_times(lines, expected):
@@ -125,18 +138,6 @@ def test_a_change_from_one_date_on_reaches_the_later_ones():
 def test_an_exception_goes_with_its_date_unless_it_is_as_recent(sequence, number):
     moved = f"UID:1|RECURRENCE-ID:20260323T190000|DTSTART:20260324|SEQUENCE:{sequence}"
     assert len(labels(f"{WEEKLY}|EXDATE:20260323T190000|SEQUENCE:2", moved)) == number
-
-
-WEEKDAY = st.sampled_from(["MO", "TU", "WE", "TH", "FR", "SA", "SU"])
-
-
-@given(st.lists(WEEKDAY, min_size=1), WEEKDAY, st.integers(1, 3), st.integers(1, 7), st.booleans())
-def test_weekly_rules_give_what_dateutil_does(days, first, interval, day, counted):
-    text = f"FREQ=WEEKLY;INTERVAL={interval};WKST={first};BYDAY={','.join(days)};"
-    text += "COUNT=30" if counted else "UNTIL=20261231T000000"
-    start, window = datetime.fromisoformat(f"2026-06-0{day}T09"), Window(date(2026, 7, 1))
-    ours, theirs = Rule.read(text, None).faces(start, window), rrulestr(text, dtstart=start)
-    assert [at for at in ours if at.month != 6] == [at for at in theirs if at.month != 6]
 
 
 def test_the_window_bounds_only_repeating_events():
@@ -193,7 +194,10 @@ def test_likely_types(lines, name):
         ("DTSTART:00010101T000000Z", "year must be"),
         ("DTSTART:20260603|DURATION:P99999999D", "beyond the calendar"),
         ("DTSTART;TZID=Mond:20260603T100000", "“Mond” is unknown"),
-        ("DTSTART:20260603|RRULE:FREQ=OFT", "not supported"),
+        ("DTSTART:20260603|RRULE:FREQ=OFT", "RRULE can't be read"),
+        ("DTSTART:20260603|RRULE:FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30", "not supported"),
+        ("DTSTART:20260603|RRULE:FREQ=DAILY;BYSETPOS=2", "not supported"),
+        ("DTSTART:P1D", "DTSTART can't be read"),
         ("DTSTART:20260603|RRULE:FREQ=DAILY;INTERVAL=0", "RRULE can't be read"),
         ("DTSTART:20260603|RRULE:FREQ=WEEKLY;BYDAY=XX", "RRULE can't be read"),
         ("DTSTART:20260603|DESCRIPTION:a\x00b", "NUL"),
@@ -203,7 +207,7 @@ def test_likely_types(lines, name):
 def test_a_bad_event_is_skipped_with_its_reason(lines, reason):
     data = calendar(f"UID:1|SUMMARY:Schlecht|{lines}", GOOD).replace(b"LATIN", b"M\xfcller")
     reading = read(data, Window(), TODAY)
-    assert [event.title for event in reading.events] == ["Gut"]
+    assert [event.origin.title for event in reading.events] == ["Gut"]
     assert [(title, reason in why) for title, why in reading.skipped] == [("Schlecht", True)]
 
 
@@ -225,6 +229,32 @@ def test_a_file_that_is_cut_off_says_so():
 def test_too_many_entries_refuse_the_file(events):
     with pytest.raises(TooMuch):
         read(calendar(*events), Window(), TODAY)
+
+
+def test_the_limit_is_on_the_text_that_the_entries_would_hold():
+    long = f"DTSTART:20260603|RRULE:FREQ=DAILY;COUNT=500|DESCRIPTION:{'ä' * 25_000}"
+    with pytest.raises(TooMuch, match="20 MB of text"):
+        read(calendar(long), Window(), TODAY)
+
+
+def test_a_files_own_zone_is_not_known_to_the_next_file():
+    event = 'DTSTART;TZID="Eigene, Zone":20260603T100000'
+    assert labels(event) == ["3 Jun 2026, 08:00"]
+    assert read(calendar(event), Window(), TODAY).unknown_zones == ["Eigene, Zone"]
+    [assumed] = read(calendar(event), Window(), TODAY, assume_zone=True).events
+    assert assumed.origin.period.label == "3 Jun 2026, 10:00"
+
+
+def test_a_date_that_is_moved_out_of_the_window_is_not_taken_for_cancelled():
+    moved = "UID:1|RECURRENCE-ID:20260323T190000|DTSTART:20260601T190000"
+    window = date(2026, 3, 20), date(2026, 3, 25)
+    assert labels(WEEKLY, moved, window=window) == ["1 Jun 2026, 19:00"]
+
+
+@given(st.text('ab ä\\nN,;:%2C"\n\u2028', min_size=1).map("x{}x".format))
+def test_text_stays_as_it_was_written(text):
+    escaped = text.translate({92: "\\\\", 10: "\\n", 44: "\\,", 59: "\\;"})
+    assert items(calendar(f"{GOOD}|DESCRIPTION:{escaped}"))[0].details == text
 
 
 def test_many_rules_that_never_match_refuse_the_file():

@@ -23,7 +23,7 @@ def test_a_curators_day(tab):
         expect(dialog.locator(".reading")).to_contain_text(f"{day:%A}")
 
     def row(title):
-        return page.locator(".agenda .row", has_text=title)
+        return page.locator(".agenda .row", has=page.get_by_role("link", name=title))
 
     begin("Büro", "8-17 Uhr")
     dialog.get_by_label("Office day").check()
@@ -34,7 +34,7 @@ def test_a_curators_day(tab):
     begin("Besprechung", "10:00-11:00")
     expect(dialog.get_by_role("button", name="Book anyway")).to_be_hidden()
     press("Enter")
-    expect(row("Besprechung")).to_contain_text("Overlap check")
+    expect(row("Besprechung")).to_contain_text("Appointment")
 
     begin("Zahnarzt", "10:30-11:15")
     expect(dialog.locator("[data-conflicts]")).to_contain_text("Besprechung")
@@ -42,7 +42,7 @@ def test_a_curators_day(tab):
     expect(dialog).to_contain_text("Nothing was saved")
     assert Axe().run(page).violations_count == 0
     dialog.get_by_role("button", name="Book anyway").click()
-    expect(row("Zahnarzt")).to_be_visible()
+    expect(row("Zahnarzt")).to_contain_text("Overlaps “Besprechung”")
     booked = Entry.objects.get(title="Zahnarzt")
 
     row("Zahnarzt").get_by_role("link").click()
@@ -62,14 +62,17 @@ def test_a_curators_day(tab):
         f"UID:1|SUMMARY:Chor|DTSTART:{day:%Y%m%d}T190000|RRULE:FREQ=WEEKLY;COUNT=3",
         f"UID:2|SUMMARY:Annas Prüfung|DTSTART;VALUE=DATE:{day:%Y%m%d}",
         "UID:3|SUMMARY:Kaputt",
+        f"UID:4|SUMMARY:Fern|DTSTART;TZID=Mond:{day:%Y%m%d}T060000",
     )
     file = {"name": "kalender.ics", "mimeType": "text/calendar", "buffer": data}
     page.get_by_label("Calendar file").set_input_files(file)
     expect(page.locator("#preview")).to_contain_text("It has no start.")
     assert Axe().run(page).violations_count == 0
+    page.get_by_label("Read times in unknown zones as Europe/Berlin").check()
+    expect(page.locator("#preview .summary")).to_contain_text("5 new")
     page.get_by_label("Type: Annas Prüfung").select_option(label="Someone's event")
-    page.get_by_role("button", name="Import", exact=True).click()
-    expect(page.locator(".toast")).to_contain_text("4 new")
+    page.get_by_role("button", name="Import", exact=True).dblclick()
+    expect(page.locator(".toast")).to_contain_text("5 new")
     expect(row("Chor")).to_have_count(3)
     expect(row("Annas Prüfung")).to_contain_text("Someone's event")
 

@@ -1,0 +1,1 @@
+"""Calendar files: reading, planning and carrying out an import, and the export."""

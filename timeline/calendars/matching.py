@@ -27,7 +27,7 @@ Link = tuple[str, str]
 class Matches:
     """By an earlier import or our own export, and failing that by title and time."""
 
-    def __init__(self, access: Access, events: Sequence[Event]) -> None:
+    def __init__(self, access: Access) -> None:
         self.entries = Entry.objects.of(access).exclude(type=ANCHOR).in_bulk()
         links = (
             ImportedEvent.objects.of(access).order_by("pk").values_list("uid", "slot", "entry_id")
@@ -42,9 +42,13 @@ class Matches:
         self.revivable = _retired_by_us(access)
         self.found: dict[Link, Entry] = {}
         self._taken: set[int] = set()
-        self._match(events)
 
-    def _match(self, events: Sequence[Event]) -> None:
+    def type_of(self, event: Event) -> str | None:
+        """Of the entries that an earlier import made of it."""
+        entries = self._known.get(event.key, {}).values()
+        return next((entry.type for entry in entries if entry.active), None)
+
+    def match(self, events: Sequence[Event]) -> None:
         unknown: list[tuple[Event, Item]] = []
         for event in events:
             for item in event.items:

@@ -81,8 +81,8 @@ def _lines(entry: Entry, flags: Flags, stamp: datetime) -> Iterator[str]:
         yield f"DTSTART;VALUE=DATE:{_digits(period.first_day)}"
         yield f"DTEND;VALUE=DATE:{_digits(period.last_day + DAY)}"
     if entry.yearly:
-        leap_day = (period.start.month, period.start.day) == (2, 29)
-        yield "RRULE:FREQ=YEARLY" + ";BYMONTH=2;BYMONTHDAY=-1" * leap_day
+        is_leap_day = (period.start.month, period.start.day) == (2, 29)
+        yield "RRULE:FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=-1" if is_leap_day else "RRULE:FREQ=YEARLY"
     yield f"TRANSP:{'OPAQUE' if flags.binding else 'TRANSPARENT'}"
     yield _text(TYPE, entry.type)
     yield f"{PRECISION}:{period.precision.value}"

@@ -8,7 +8,6 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.dates import MONTHS, WEEKDAYS_ABBR
@@ -19,13 +18,14 @@ from django.views.decorators.http import require_safe
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import PAGE_SIZE, valid, without_blanks
+from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import pair_page
+from novaberg_admin.web.paging import Paging, page_of_list
 from timeline import office
 from timeline.dates.field import read_period
-from timeline.inputs import Filters
+from timeline.inputs import FILTERS, Filters
 from timeline.periods import DAY, YEARS, Period, Precision, add_months, day_label, day_start
-from timeline.schedule import Occurrence, occurrences, selected
+from timeline.schedule import Occurrence, occurrences
 from timeline.types import FLAG_LABELS, TYPES
 from timeline.views.cards import Card, Cards
 
@@ -38,8 +38,8 @@ class View:
     def __init__(self, request: HttpRequest, access: Access, name: str) -> None:
         self.request, self.access, self.name = request, access, name
         query = without_blanks(request.GET)
-        self.filters = valid(Filters, query)
-        self.kept = {name: query[name] for name in self.filters if name in query}
+        self.filters = Filters.read(query)
+        self.kept = {name: query[name] for name in FILTERS if name in query}
         self.office_days = office.remembered(access)
         self.today = self.day = localdate()
         self.problem = ""
@@ -50,7 +50,7 @@ class View:
                 self.problem = refusal.message
 
     def between(self, first: date, after: date) -> list[Occurrence]:
-        rows = selected(self.access, self.office_days, **self.filters)
+        rows = self.filters.rows(self.access, self.office_days)
         return occurrences(rows, day_start(first), day_start(after))
 
     def cards(self, shown: list[Occurrence]) -> Cards:
@@ -103,9 +103,9 @@ class Cell:
 def agenda(request: HttpRequest, access: Access) -> HttpResponse:
     view = View(request, access, "timeline")
     after = add_months(view.day, 12)
-    page = Paginator(view.between(view.day, after), PAGE_SIZE).get_page(request.GET.get("page"))
-    shown = list(page)
-    cards = view.cards(shown)
+    paging = Paging.read(without_blanks(request.GET))
+    page = page_of_list(view.between(view.day, after), paging, lambda each: each.place)
+    cards = view.cards(page.items)
 
     def month_of(occurrence: Occurrence) -> date:
         return max(occurrence.period.first_day, view.day).replace(day=1)
@@ -115,7 +115,7 @@ def agenda(request: HttpRequest, access: Access) -> HttpResponse:
 
     months = [
         (_label(first, Precision.MONTH), [(cards.of(o), weekday(o.period)) for o in members])
-        for first, members in groupby(shown, month_of)
+        for first, members in groupby(page.items, month_of)
     ]
     heading = f"{day_label(view.day)} – {day_label(after - DAY)}"
     later = after.year in YEARS and view.url(after)
@@ -136,7 +136,9 @@ def month(request: HttpRequest, access: Access) -> HttpResponse:
     cards = view.cards(visible + coarse[:MOST_COARSE])
     cells = []
     for day in days:
-        look = "today" if day == view.today else "" if day.month == first.month else "outside"
+        look = "" if day.month == first.month else "outside"
+        if day == view.today:
+            look = "today"
         members = by_day[day]
         shown = [(cards.of(o), o.period.first_day < day) for o in members[:MOST_IN_A_DAY]]
         label = f"{WEEKDAYS_ABBR[day.weekday()]} {day_label(day, year=False)}"
@@ -162,10 +164,11 @@ def year(request: HttpRequest, access: Access) -> HttpResponse:
         return _strip(view, cards, own, day)
 
     def cell(day: date) -> Cell:
+        today = "today" if day == view.today else ""
         if not (number := len(by_day[day])):
-            return Cell(day, "", "today" * (day == view.today))
+            return Cell(day, "", today)
         entries = ngettext("%(n)d entry", "%(n)d entries", number) % {"n": number}
-        look = f"heat-{min(number + 1, 4)}" + " today" * (day == view.today)
+        look = f"heat-{min(number + 1, 4)} {today}"
         return Cell(day, view.agenda_url(day), look, f"{day_label(day)}: {entries}")
 
     def small_month(number: int) -> dict[str, Any]:

@@ -10,16 +10,16 @@ from django.utils.translation import ngettext
 from novaberg_admin.access.grants import Access
 from timeline import office
 from timeline.anchors import memory_counts
+from timeline.conflicts import clashes
 from timeline.models import Entry
 from timeline.schedule import Occurrence
-from timeline.types import ANCHOR, FLAG_LABELS, TYPES, Flags, type_label
+from timeline.types import ANCHOR, TYPES, Flags, type_label
 
 
 class Kind(NamedTuple):
     label: str
     look: str
     """The style of its class: booked, office, followed, reference, anchor or unknown."""
-    flags: list[str]
     warning: str
 
 
@@ -32,23 +32,23 @@ class Card(NamedTuple):
     yearly: bool
     memories: int
     memories_label: str
+    clash: str
 
     @property
     def summary(self) -> str:
-        parts = self.title, self.when, self.kind.label, *self.kind.flags, self.memories_label
+        parts = self.title, self.when, self.kind.label, self.memories_label, self.clash
         return " · ".join(filter(None, parts))
 
 
 def kind_of(name: str, flags: Flags) -> Kind:
-    labels = [str(label) for flag, label in FLAG_LABELS.items() if getattr(flags, flag)]
     if name not in TYPES:
-        return Kind(name, "unknown", labels, _("Unknown type"))
+        return Kind(name, "unknown", _("Unknown type"))
     right = TYPES[name].flags
     if office.is_office_day(name, flags):
-        return Kind(_("Office day"), "office", labels, "")
+        return Kind(_("Office day"), "office", "")
     look = "booked" if right.binding else "followed" if right.remind else "reference"
     warning = "" if flags == right else _("Flags contradict the type")
-    return Kind(type_label(name), "anchor" if name == ANCHOR else look, labels, warning)
+    return Kind(type_label(name), "anchor" if name == ANCHOR else look, warning)
 
 
 def memories_label(number: int) -> str:
@@ -59,11 +59,13 @@ class Cards:
     def __init__(self, access: Access, office_days: set[int], shown: Collection[Occurrence]):
         self._access, self._office_days = access, office_days
         self._counts = memory_counts(access, {each.entry.pk for each in shown})
+        self._clashes = clashes(access, office_days, shown)
         self._kinds: dict[tuple[str, Flags], Kind] = {}
 
     def of(self, occurrence: Occurrence) -> Card:
         entry, period = occurrence
         number, kind = self._counts[entry.pk], self._kind(entry)
+        rival = self._clashes.get(occurrence)
         return Card(
             f"{self._base}{entry.pk}/",
             kind.label if entry.type == ANCHOR else entry.title or "–",
@@ -73,6 +75,7 @@ class Cards:
             entry.yearly,
             number,
             memories_label(number) if number else "",
+            _("Overlaps “%(title)s”") % {"title": rival.entry.title} if rival else "",
         )
 
     def _kind(self, entry: Entry) -> Kind:

@@ -14,7 +14,7 @@ from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import Done
 from novaberg_admin.web.pages import announce, pair_page
 from timeline import actions, office
-from timeline.conflicts import duplicates
+from timeline.conflicts import Overlap, duplicates
 from timeline.models import Entry
 from timeline.revision import version
 from timeline.types import APPOINTMENT, EDITABLE_TYPES, Flags, checked_flags, flag_meanings
@@ -36,10 +36,8 @@ def editor(request: HttpRequest, access: Access, id: int | None = None) -> HttpR
         done = _save(request, access, id, typed)
     except actions.Stale:
         return _form(request, access, id, typed, stale=True)
-    except actions.Overlap:
+    except Overlap:
         return _form(request, access, id, typed, held_back=True)
-    except Invalid as refusal:
-        return _form(request, access, id, typed, refusal=refusal)
     saved = {"title": done.value.title, "when": done.value.period.label}
     announce(request, access, done, _("Saved “%(title)s”: %(when)s") % saved)
     return HttpResponse(status=204)

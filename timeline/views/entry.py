@@ -14,13 +14,13 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, carriers
 from novaberg_admin.journal.models import Item
 from novaberg_admin.web.pages import announce, pair_page
-from timeline import actions, office
+from timeline import actions, office, sight
 from timeline.anchors import memory_counts
 from timeline.carrier import TIMELINE
-from timeline.conflicts import conflicts
+from timeline.conflicts import booked, conflicts
 from timeline.models import Entry
 from timeline.moves import moves, pointers
-from timeline.periods import Period
+from timeline.periods import Period, day_label, local
 from timeline.types import ANCHOR, flag_meanings
 from timeline.views.cards import kind_of
 
@@ -55,9 +55,27 @@ def entry_page(request: HttpRequest, access: Access, id: int) -> HttpResponse:
         "stores": [carrier.name for carrier in carriers() if carrier.accepts(Axis.TIME)],
         "earlier": earlier.order_by("-pk")[:MOST_MOVES],
         "moves": _own_moves(access, entry),
-        "conflicts": conflicts(access, entry, office_days) if is_booked else [],
+        "conflicts": conflicts(entry, booked(access, office_days)) if is_booked else [],
+        "sight": _sight(entry),
+        "unseen": entry.active and sight.unseen_date(entry.period, entry.yearly, now()),
+        "first": sight.first_date(entry.period, entry.details),
+        "follow_up_at": entry.follow_up_at and local(entry.follow_up_at),
+        "written_at": entry.written_at and local(entry.written_at),
     }
     return render(request, "timeline/entry.html", context)
+
+
+def _sight(entry: Entry) -> str:
+    since, until = sight.Sight.of(entry.period)
+    if not entry.active:
+        return _("She doesn't see it, as it isn't active.")
+    if now() < since:
+        message = _("She sees it from %(since)s to %(until)s.")
+    elif now() <= until:
+        message = _("She sees it now, and until %(until)s.")
+    else:
+        message = _("She hasn't seen it since %(until)s.")
+    return message % {"since": day_label(since), "until": day_label(until)}
 
 
 def _own_moves(access: Access, entry: Entry) -> list[Move]:
@@ -75,6 +93,13 @@ def _own_moves(access: Access, entry: Entry) -> list[Move]:
         when = Period.stored(start, precision, end).label
         found.append(Move(item.change.at, when, item.change.actor))
     return found
+
+
+@require_POST
+@pair_page
+def advance(request: HttpRequest, access: Access, id: int) -> HttpResponse:
+    announce(request, access, actions.advance(access, [id]))
+    return HttpResponse()
 
 
 @require_POST

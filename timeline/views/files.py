@@ -1,87 +1,61 @@
-"""Import and export. The browser keeps the file and sends it anew, so we never store it."""
+"""Import and export."""
 
-import json
-from uuid import uuid4
+from dataclasses import replace
+from typing import Any
 
-from django.core.paginator import Paginator
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_safe
 
 from novaberg_admin.access.grants import Access
-from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import valid, without_blanks
-from novaberg_admin.web.pages import announce, go_to, pair_page, plain
-from timeline.calendars.limits import MOST_BYTES, TooMuch, uploaded
+from novaberg_admin.access.pairs import nothing_here
+from novaberg_admin.jobs.models import Run
+from novaberg_admin.journal.actions import Done
+from novaberg_admin.journal.models import Change
+from novaberg_admin.web.inputs import without_blanks
+from novaberg_admin.web.pages import announce, go_to, pair_page
+from novaberg_admin.web.paging import Paging, page_of_list
+from timeline.calendars import jobs
+from timeline.calendars.limits import MOST_BYTES, uploaded
 from timeline.inputs import ImportInput
-from timeline.models import ImportProgress
-from timeline.periods import local
 from timeline.types import EDITABLE_TYPES
 
 EVENTS_PER_PAGE = 100
-MOST_SKIPPED = 200
+QUICK_SECONDS = 0.5
 CHOICE = "type-"
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 @pair_page
 def import_page(request: HttpRequest, access: Access) -> HttpResponse:
+    """The browser keeps the file, and sends it for each preview and for the import."""
     access.require_write()
     if request.method != "POST":
-        context = {"types": EDITABLE_TYPES.values(), "token": uuid4(), "most_bytes": MOST_BYTES}
+        context = {
+            "types": EDITABLE_TYPES.values(),
+            "most_bytes": MOST_BYTES,
+            "zone": settings.TIME_ZONE,
+        }
         return render(request, "timeline/import.html", context)
-    try:
-        return _upload(request, access)
-    except (Invalid, TooMuch) as refusal:
-        return render(request, "timeline/import.html#refused", {"problem": refusal.message})
+    file, asked = uploaded(request), ImportInput.read(without_blanks(request.POST))
+    asked = replace(asked, types=_chosen(request), dry_run="save" not in request.POST)
+    run = jobs.start(access, file, asked)
+    if run.ends_within(QUICK_SECONDS):
+        return _outcome(request, access, run)
+    context = {"run": run, "then": access.url("timeline-imported", run.pk)}
+    return render(request, "jobs/progress.html", context)
 
 
-def _upload(request: HttpRequest, access: Access) -> HttpResponse:
-    from timeline.calendars.upload import run
-
-    data, form = uploaded(request), without_blanks(request.POST)
-    chosen = {name.removeprefix(CHOICE): form[name] for name in form if name.startswith(CHOICE)}
-    form["types"], form["dry_run"] = json.dumps(chosen), str("save" not in form)
-    done = run(access, data, valid(ImportInput, form))
-    plan, moment = done.value, now()
-    if "save" in form:
-        text = _("Imported: %(created)d new, %(updated)d updated, %(retired)d retired.")
-        announce(request, access, done, text % plan.tally)
-        # Stay with the present, unless all that came lies behind it or a year ahead.
-        starts = [
-            item.period.start
-            for each in plan.outcomes
-            if each.tally["created"] and not each.event.yearly
-            for item in each.event.items
-        ]
-        nearest = min(
-            starts, key=lambda start: (start < moment, abs(start - moment)), default=moment
-        )
-        query = {} if 0 <= (nearest - moment).days < 365 else {"on": local(nearest).date()}
-        return go_to(request, access.url("timeline", query=query))
-    page = Paginator(plan.outcomes, EVENTS_PER_PAGE).get_page(request.POST.get("page"))
-    shown = {each.event.key for each in page}
-    context = {
-        "tally": dict(plan.tally),
-        "has_changes": bool(plan.new or plan.changed),
-        "page": page,
-        "chosen_elsewhere": {key: name for key, name in chosen.items() if key not in shown},
-        "skipped": plan.skipped[:MOST_SKIPPED],
-        "skipped_count": len(plan.skipped),
-        "types": {name: str(each.label) for name, each in EDITABLE_TYPES.items()},
-    }
-    return render(request, "timeline/import.html#preview", context)
-
-
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @pair_page
-def progress(request: HttpRequest, access: Access) -> HttpResponse:
-    """The percentage, or nothing before the first report."""
-    token = valid(ImportInput, request.GET).get("progress")
-    row = ImportProgress.objects.of(access).filter(token=token).first()
-    return plain(str(row.percent) if row else "", 200)
+def imported(request: HttpRequest, access: Access, id: int) -> HttpResponse:
+    """What the worker found. A further page of a preview is posted with the types chosen."""
+    run = Run.find(access, id)
+    if run.job != jobs.import_file.name or not run.has_ended:
+        raise nothing_here()
+    return _outcome(request, access, run)
 
 
 @require_safe
@@ -90,3 +64,41 @@ def export(request: HttpRequest, access: Access) -> StreamingHttpResponse:
     from timeline.calendars.writing import download
 
     return download(access)
+
+
+def _outcome(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
+    outcome = run.outcome()
+    answer = outcome["answer"]
+    if outcome["dry_run"]:
+        return render(request, "timeline/preview.html", {"run": run} | _preview(request, answer))
+    text = _("Imported: %(created)d new, %(updated)d updated, %(retired)d retired.") % answer
+    if answer["skipped"]:
+        text += " " + _("Skipped: %(n)d.") % {"n": len(answer["skipped"])}
+    change = Change.seen_by(access).filter(pk=answer["change"]).first()
+    announce(request, access, Done(change, None, []), text)
+    query = {"on": outcome["day"]} if outcome["day"] else {}
+    return go_to(request, access.url("timeline", query=query))
+
+
+def _preview(request: HttpRequest, answer: dict[str, Any]) -> dict[str, Any]:
+    """Events that overwrite something come first, and the others as in the file."""
+    paging = Paging(limit=EVENTS_PER_PAGE, cursor=request.POST.get("cursor"))
+    numbered = list(enumerate(answer["events"]))
+    page = page_of_list(numbered, paging, lambda each: (not each[1]["overwrites"], each[0]))
+    events = [event for _number, event in page.items]
+    chosen = _chosen(request)
+    if not request.POST:
+        chosen = {e["key"]: e["type"] for e in answer["events"] if e["type"] != e["unchosen_type"]}
+    for event in events:
+        event["type"] = chosen.pop(event["key"], event["unchosen_type"])
+    return {
+        "plan": answer,
+        "page": page.showing(events),
+        "chosen_elsewhere": chosen,
+        "types": {name: str(each.label) for name, each in EDITABLE_TYPES.items()},
+    }
+
+
+def _chosen(request: HttpRequest) -> dict[str, str]:
+    form = without_blanks(request.POST).dict()
+    return {name.removeprefix(CHOICE): str(form[name]) for name in form if name.startswith(CHOICE)}

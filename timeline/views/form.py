@@ -1,19 +1,32 @@
 """The editor's fields. Only those that the curator has touched say anything about the entry."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
 from django.utils.timezone import now
 
+from novaberg_admin.errors import Invalid
 from timeline import office
-from timeline.dates.field import read_end, read_period
+from timeline.dates.field import Direction, read_change, read_period
 from timeline.models import Entry
-from timeline.periods import Period, Precision
+from timeline.periods import Period, Precision, day_label
 from timeline.revision import Wish
-from timeline.types import APPOINTMENT, is_yearly
+from timeline.typed import period_of
+from timeline.types import APPOINTMENT, YEARLY_TYPES, is_yearly
 
-FIELDS = ("type", "title", "start", "end", "recurring", "office_day", "follow_up_at", "details")
+FIELDS = (
+    "type",
+    "title",
+    "start",
+    "end",
+    "all_day",
+    "recurring",
+    "office_day",
+    "follow_up_at",
+    "details",
+)
 
 
 def texts_of(entry: Entry | None, office_days: set[int]) -> dict[str, str]:
@@ -24,10 +37,11 @@ def texts_of(entry: Entry | None, office_days: set[int]) -> dict[str, str]:
     return {
         "type": entry.type,
         "title": " ".join(entry.title.split()),
-        "start": Period(period.start, period.precision).label,
+        "start": period.without_end.label,
         "end": end_text(period),
-        "recurring": "on" * (entry.recurring and not is_yearly(entry.type, False)),
-        "office_day": "on" * office.is_office_day(entry.type, flags),
+        "all_day": "",
+        "recurring": "on" if entry.recurring and entry.type not in YEARLY_TYPES else "",
+        "office_day": "on" if office.is_office_day(entry.type, flags) else "",
         "follow_up_at": moment_text(entry.follow_up_at),
         "details": entry.details or "",
     }
@@ -67,19 +81,34 @@ class Typed:
             wish["recurring"] = bool(typed["recurring"])
         if "office_day" in typed and name == APPOINTMENT:
             wish["flags"] = {"conflict_check": not typed["office_day"]}
-        if typed.keys() & {"start", "end"}:
+        if typed.keys() & {"start", "end", "all_day"}:
             yearly = is_yearly(name, wish.get("recurring", bool(old and old.recurring)))
-            wish["period"] = self._period(old.period if old else None, yearly)
+            wish["period"] = self._period(old, yearly)
         if "follow_up_at" in typed:
             text = typed["follow_up_at"]
             wish["follow_up_at"] = read_period(text, now(), "follow_up_at").start if text else None
         return wish
 
-    def _period(self, before: Period | None, yearly: bool) -> Period:
-        if before and "start" not in self.touched:
-            period = Period(before.start, before.precision)
-        else:
-            period = read_period(self.touched.get("start", ""), now(), yearly=yearly)
-        if text := self.touched.get("end"):
-            return read_end(text, period, now())
-        return before.moved_to(period) if before and "end" not in self.touched else period
+    def _period(self, old: Entry | None, yearly: bool) -> Period:
+        start, end = self.touched.get("start"), self.touched.get("end")
+        if not old:
+            return period_of(start or "", end, now=now(), yearly=yearly)
+        period = old.period.without_end if start is None else _new_start(start, old, yearly)
+        period = old.period.moved_to(period) if end is None else period_of(period, end, now=now())
+        if self.touched.get("all_day"):
+            return Period.checked(period.start, Precision.DAY, period.last_day)
+        return period
+
+
+def _new_start(text: str, old: Entry, yearly: bool) -> Period:
+    """What the text leaves out stays: the day, the time, or a yearly entry's first year."""
+    before = old.period
+    if text.rstrip(", ") == day_label(before.first_day):  # The time was deleted from the field.
+        return Period.checked(before.first_day, Precision.DAY)
+    period = read_change(text, before, now(), Direction.THIS_YEAR if yearly else Direction.AHEAD)
+    if yearly and old.yearly:
+        with suppress(Invalid):
+            then = read_change(text, before, before.start, Direction.THIS_YEAR)
+            if (then.start.month, then.start.day) == (period.start.month, period.start.day):
+                return then
+    return period
