@@ -104,7 +104,9 @@ class _Reader:
         main = Component(series.main, self.file.zones) if series.main else None
         exceptions = [Component(block, self.file.zones) for block in series.exceptions]
         with self._skipping(main or exceptions[0]):
-            self.reading.events.append(self._event(series.key, main, exceptions))
+            event = self._event(series.key, main, exceptions)
+            if event.items or event.window:
+                self.reading.events.append(event)
         self.budget.check()
 
     def skip(self, component: Component, reason: str) -> None:

@@ -153,16 +153,16 @@ def _repeating(
 def _count(series: _Series, since: datetime, until: datetime, budget: Budget) -> None:
     """The library lists all dates at once, be they one each second. It keeps those seen here."""
     until += max(each.extend_query_span_by[1] for each in series.components)
-    coming = 0
+    excluded = len(series.recurrence.check_exdates_datetime)
     for rule in getattr(series.recurrence, "rrules", []):
+        coming = 0
         for moment in rule:
             if moment > until:
                 break
             budget.repeats += 1
             if moment >= since:
                 coming += 1
-            if budget.repeats % 1000 == 0:
-                budget.check(coming - len(series.recurrence.check_exdates_datetime))
+            budget.check(coming - excluded)
 
 
 def _number(sequence: bytes) -> int:
