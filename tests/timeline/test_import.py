@@ -217,7 +217,8 @@ def test_a_dry_run_names_what_it_would_overwrite_and_what_is_cancelled(curator):
     once = "UID:chor|RECURRENCE-ID:20400611T190000|SUMMARY:Chor|STATUS:CANCELLED"
     never = "UID:neu|SUMMARY:Kino|DTSTART:20400701|STATUS:CANCELLED"
     answer = send(curator, calendar(CHOIR, once, DENTIST, never), dry_run=True)
-    assert [list(each.values()) for event in answer["events"] for each in event["overwrites"]] == [
+    overwrites = [each for event in answer["events"] for each in event["overwrites"]]
+    assert [[o["when"], o["what"], o["before"], o["after"]] for o in overwrites] == [
         ["11 Jun 2040, 19:00–20:00", "Cancelled", "Chor", ""],
         ["5 Jun 2040, 10:00", "Title", "Zahnarzt mit Karte", "Zahnarzt"],
     ]
