@@ -13,11 +13,9 @@ def bind_the_first_card(page, pair_url, store):
     page.goto(f"{pair_url}butler/?store={store}")
     card = page.locator(".question")
     ref = card.get_attribute("data-ref")
-    for key, typed in ("e", "Anna"), ("t", "3.6.2015"), ("h", THEME):
-        page.keyboard.press(key)
-        page.keyboard.type(typed)
-        page.keyboard.press("Enter")
-        expect(card).to_be_focused()
+    page.keyboard.type(f"eAnna\nt3.6.2015\nh{THEME}\n")
+    expect(card.locator(".option", has_text=THEME)).to_be_visible()
+    expect(card).to_be_focused()
     assert card.get_attribute("data-ref") == ref
     page.keyboard.press("Enter")
     expect(page.locator(".toast")).to_contain_text("Undo")
@@ -50,7 +48,7 @@ def test_a_new_curator_browses_binds_and_undoes(page, tmp_path):
             assert {row.get_attribute("data-ref") for row in rows.all()} == {hashed, note}
 
         page.locator("#sidebar").get_by_role("link", name="Journal").click()
-        rows.first.get_by_role("button", name="Undo").click()
+        rows.first.get_by_role("button", name="Undo").dblclick()
         expect(page.locator(".toast")).to_contain_text("Undone")
         page.goto(f"{anna_url}?theme={THEME}")
         assert [row.get_attribute("data-ref") for row in rows.all()] == [hashed]

@@ -10,7 +10,7 @@ from django.db.models import Q
 from django.utils.timezone import localdate, now
 from django.utils.translation import gettext as _
 
-from memory.binding.inputs import period_value
+from memory.binding.serializers import period_value
 from memory.entities.finding import entities_named
 from memory.query import search
 from memory.query.finding import themes_named

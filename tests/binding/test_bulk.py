@@ -1,6 +1,7 @@
 import re
 
 from memory.binding.magnets import Binding, bind
+from memory.binding.models import StandingOrder
 from memory.binding.views import bulk
 from memory.stores.models import Entity, Node
 from novaberg_admin.journal.undo import undo
@@ -14,9 +15,9 @@ def preview(curator, **data):
     return curator.page("bulk/preview/", data, method="post", htmx=True)
 
 
-def confirm(curator, previewed):
+def confirm(curator, previewed, **chosen):
     fields = re.findall(r'<input type="hidden" name="(\w+)" value="(.*?)">', previewed.text)
-    return curator.page("bulk/", dict(fields), method="post", htmx=True)
+    return curator.page("bulk/", dict(fields, **chosen), method="post", htmx=True)
 
 
 def test_all_matches_means_those_of_this_pair_that_the_preview_counted(curator):
@@ -41,9 +42,25 @@ def test_the_preview_says_what_a_store_cannot_take(curator):
     novaberg.one_of_each(novaberg.entity())
     previewed = preview(curator, all="on", add_themes="Garten")
     assert "This applies to 4 memories." in previewed.text
-    assert "1 left out. Fact: this store has no themes." in previewed.text
-    confirm(curator, previewed)
+    assert "stays as it is. Fact: this store has no themes." in previewed.text
+    assert "this store has no themes" in confirm(curator, previewed)["HX-Trigger"]
     assert len(curator.refs(theme="Garten")) == 4
+
+
+def test_a_reason_is_offered_and_kept_for_one_memory_or_many(curator):
+    one, other = (f"lzg:{node().pk}" for _copy in range(2))
+    assert 'value="outdated"' in curator.page(f"memories/{one}/editor/").text
+    curator.page(f"memories/{one}/editor/", {"do": "retire", "reason": "false"}, method="post")
+    previewed = preview(curator, refs=other, do="retire")
+    assert 'value="outdated"' in previewed.text
+    confirm(curator, previewed, reason="outdated")
+    assert sorted(StandingOrder.objects.values_list("reason", flat=True)) == ["false", "outdated"]
+
+
+def test_a_short_term_entry_is_reworded_in_its_editor(curator):
+    editor = f"memories/{novaberg.short_term('Ana kommt').ref}/editor/"
+    saved = curator.page(editor, {"do": "reword", "text": "Anna kommt"}, method="post")
+    assert ">Anna kommt</textarea>" in saved.text
 
 
 def test_too_many_matches_are_refused(curator, monkeypatch):

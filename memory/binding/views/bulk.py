@@ -1,69 +1,57 @@
 """One change to a selection, or to all matches of a filter: a preview, then the change itself."""
 
-from collections import Counter
-from collections.abc import Callable, Collection
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection
+from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from memory.binding.inputs import MagnetsInput, binding_of
-from memory.binding.magnets import Binding, Keep, bind
-from memory.binding.permits import why_not
-from memory.binding.retiring import restore, retire
+from memory.binding.actions import Binding, Keep, bind, restore, retire
+from memory.binding.models import Reason
+from memory.binding.serializers import MagnetsInput, ReasonInput
 from memory.query import lookup
 from memory.query.filters import Filters
 from memory.query.selection import Selection
 from memory.stores.models import Entity
-from memory.stores.refs import MOST_REFS, parse
+from memory.stores.refs import MOST_REFS
 from memory.ui.rows import rows, time_label
 from novaberg_admin.access.grants import Access
-from novaberg_admin.carriers import RETIRE
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import Action
 from novaberg_admin.journal.entries import labelled
-from novaberg_admin.web.inputs import valid
 from novaberg_admin.web.pages import announce, pair_page
 from timeline.models import Entry
 from timeline.periods import Period
 
 SAMPLE = 5
-_FIELDS = ["do", *MagnetsInput().fields]
+_FIELDS = ["do", *MagnetsInput.schema()().fields]
 
 
-@dataclass(frozen=True)
-class _Order:
+class _Order(NamedTuple):
     action: Action[Any, None]
     arguments: tuple[Any, ...]
-    writes: Collection[str]
-    describe: Callable[[], list[str]]
+    steps: list[str]
 
 
 @require_POST
 @pair_page
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
-    order = _order(access, request.POST)
-    refs: list[str] = []
-    skipped: Counter[str] = Counter()
-    for ref in _selected(access, request.POST):
-        reasons = [why_not(parse(ref)[0], write) for write in order.writes]
-        skipped.update(filter(None, reasons)) if any(reasons) else refs.append(ref)
-    counts = order.action.preview(access, refs, *order.arguments).counts if refs else Counter()
+    order, refs = _order(access, request.POST), _selected(access, request.POST)
+    done = order.action.preview(access, refs, *order.arguments, leave_out=True)
+    left_out = {row.ref for row in done.left_out}
+    taken = [ref for ref in refs if ref not in left_out]
     context = {
-        "steps": order.describe(),
-        "selected": len(refs),
-        "counts": labelled(counts),
-        "left_out": [
-            _("%(number)s left out. %(reason)s") % {"number": number, "reason": reason}
-            for reason, number in skipped.items()
-        ],
-        "rows": rows(access, lookup.memories(access, refs[:SAMPLE])),
-        "unseen": max(len(refs) - SAMPLE, 0),
+        "steps": order.steps,
+        "selected": len(taken),
+        "counts": labelled(done.counts),
+        "left_out": [done.remark] if left_out else [],
+        "rows": rows(access, lookup.memories(access, taken[:SAMPLE])),
+        "unseen": len(taken[SAMPLE:]),
         "refs": " ".join(refs),
         "order": [(name, value) for name in _FIELDS for value in request.POST.getlist(name)],
+        "reasons": Reason.choices if order.action is retire else [],
     }
     return render(request, "binding/preview.html", context)
 
@@ -72,12 +60,8 @@ def preview(request: HttpRequest, access: Access) -> HttpResponse:
 @pair_page
 def apply(request: HttpRequest, access: Access) -> HttpResponse:
     """Changes just the memories that the preview counted."""
-    order = _order(access, request.POST)
-    announce(
-        request,
-        access,
-        order.action(access, request.POST.get("refs", "").split(), *order.arguments),
-    )
+    order, refs = _order(access, request.POST), request.POST.get("refs", "").split()
+    announce(request, access, order.action(access, refs, *order.arguments, leave_out=True))
     return HttpResponse(status=204)
 
 
@@ -98,11 +82,11 @@ def _selected(access: Access, data: QueryDict) -> list[str]:
 def _order(access: Access, data: QueryDict) -> _Order:
     match data.get("do"):
         case "retire":
-            return _Order(retire, (), [RETIRE], lambda: [_("Retire")])
+            return _Order(retire, (ReasonInput.read(data).reason,), [_("Retire")])
         case "restore":
-            return _Order(restore, (), [RETIRE], lambda: [_("Restore")])
-    binding = binding_of(valid(MagnetsInput, data))
-    return _Order(bind, (binding,), binding.axes, lambda: _steps(access, binding))
+            return _Order(restore, (), [_("Restore")])
+    binding = MagnetsInput.read(data).binding
+    return _Order(bind, (binding,), _steps(access, binding))
 
 
 def _steps(access: Access, binding: Binding) -> list[str]:

@@ -4,16 +4,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from memory.binding.inputs import MagnetsInput, binding_of
-from memory.binding.magnets import bind
-from memory.binding.retiring import restore, retire
-from memory.binding.wording import reword
+from memory.binding.actions import bind, restore, retire, reword
+from memory.binding.models import Reason
+from memory.binding.serializers import MagnetsInput, ReasonInput
 from memory.query import lookup
 from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, TEXT, Axis
 from novaberg_admin.journal.actions import Done
-from novaberg_admin.web.inputs import valid
 from novaberg_admin.web.pages import announce, pair_page
 
 
@@ -25,7 +23,7 @@ def editor(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
         announce(request, access, _write(request, access, ref))
     memory, chips = lookup.memory(access, ref), Chips(access)
     carrier = memory.carrier
-    may = access.can_write_shared if carrier.is_shared else access.can_write
+    may = carrier.can_edit(access)
     writes = [*Axis] if "magnets" in request.GET else [*Axis, TEXT, RETIRE]
     context = {
         "memory": memory,
@@ -37,6 +35,7 @@ def editor(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
         "entities": [(chips.entity(entity), entity) for entity in memory.entities],
         "time": chips.anchor(memory),
         "themes": [(chips.theme(theme), theme) for theme in memory.themes],
+        "reasons": Reason.choices,
     }
     return render(request, "binding/editor.html", context)
 
@@ -44,9 +43,9 @@ def editor(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 def _write(request: HttpRequest, access: Access, ref: str) -> Done[None]:
     match request.POST.get("do"):
         case "retire":
-            return retire(access, [ref])
+            return retire(access, [ref], ReasonInput.read(request.POST).reason)
         case "restore":
-            return restore(access, [ref])
+            return restore(access, [ref], allow_conflict="allow_conflict" in request.POST)
         case "reword":
             return reword(access, ref, request.POST.get("text", ""), request.POST.get("was"))
-    return bind(access, [ref], binding_of(valid(MagnetsInput, request.POST)))
+    return bind(access, [ref], MagnetsInput.read(request.POST).binding)

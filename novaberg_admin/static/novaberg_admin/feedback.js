@@ -90,7 +90,7 @@ const feedback = (() => {
     if (successful && requestConfig) withdraw(requestConfig.path);
   });
 
-  document.addEventListener("input", ({ target, isTrusted }) => isTrusted && target.form && clear(target.form));
+  document.addEventListener("input", ({ target }) => target.form && clear(target.form));
   document.addEventListener("click", ({ target }) => {
     const closed = target.closest("[data-dismiss]")?.parentElement;
     if (closed?.matches(".error")) closed.remove();
