@@ -38,6 +38,7 @@ FEATURES = [
     "memory.binding",
     "memory.changes",
     "memory.emotion",
+    "memory.transcripts",
     "memory.overview",
     "memory.world",
     "memory.reminders",

@@ -11,13 +11,15 @@ from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT, KeyTransform
 from django.db.models.functions import Cast, Left
 
-from memory.conversations.turns import CHARACTER, MALFORMED, PAUSE, USER, Record, Turn, record
+from memory.conversations.turns import EARLIEST, LATEST, PAUSE, Turn
+from memory.conversations.utterances import CHARACTER, MALFORMED, USER, Record, Utterance, record
 from memory.stores.emotions import NEUTRAL
 from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
 
 FELT = {USER: "user_emotion", CHARACTER: "nova_emotion"}
 SAID = {USER: "user_prompt", CHARACTER: "response"}
+IS_TURN = Q(kind=LogRow.TURN, written_at__range=(EARLIEST, LATEST))
 EXCERPT = 200
 FIRST_BATCH, LARGEST_BATCH = 160, 5000
 
@@ -42,7 +44,20 @@ class Place(NamedTuple):
 
 
 def rows(access: Access) -> QuerySet[LogRow]:
-    return LogRow.objects.of(access).filter(kind=LogRow.TURN).order_by("written_at", "pk")
+    return LogRow.objects.of(access).filter(IS_TURN).order_by("written_at", "pk")
+
+
+def turns(found: QuerySet[LogRow]) -> list[Turn]:
+    """An impulse's row holds the character's own thought as its prompt. The user never said it."""
+    texts = [KT(f"content__{name}") for name in ("herkunft", SAID[USER], SAID[CHARACTER])]
+    read = []
+    for pk, turn_id, at, origin, prompt, response in found.values_list(
+        "pk", "turn_id", "written_at", *texts
+    ):
+        is_impulse = origin == LogRow.OWN_IMPULSE
+        prompt = "" if is_impulse else prompt or ""
+        read.append(Turn(pk, turn_id, at, prompt, response or "", is_impulse))
+    return read
 
 
 def first_place(found: QuerySet[LogRow]) -> Place | None:
@@ -50,7 +65,7 @@ def first_place(found: QuerySet[LogRow]) -> Place | None:
     return Place(*row) if row else None
 
 
-def place_of(turn: Turn) -> Place:
+def place_of(turn: Utterance) -> Place:
     assert turn.at
     return Place(turn.at, turn.key)
 
@@ -63,7 +78,7 @@ def walk(
     back: bool = False,
     until: datetime | None = None,
     texts: bool = True,
-) -> Iterator[Turn]:
+) -> Iterator[Utterance]:
     """The turns from `start` on, or those before it. `opens` follows the way of the walk."""
     ordered = rows(access).reverse() if back else rows(access)
     if until:
@@ -81,7 +96,9 @@ def walk(
         found = list(batch.values_list("pk", "written_at", *columns))
         for key, at, felt, origin, text in found:
             spoken = Record() if origin == LogRow.OWN_IMPULSE else _record(felt)
-            yield Turn(key, at, spoken, text or "", bool(previous and abs(at - previous) > PAUSE))
+            yield Utterance(
+                key, at, spoken, text or "", bool(previous and abs(at - previous) > PAUSE)
+            )
             previous = at
         if len(found) < size:
             return
@@ -89,7 +106,13 @@ def walk(
         start, size = last if back else last.next, min(size * 3, LARGEST_BATCH)
 
 
-def lead_in(access: Access, role: str, first: Turn, wanted: int) -> list[Turn]:
+def latest(access: Access, role: str, wanted: int) -> list[Utterance]:
+    """Oldest first, without their words."""
+    start = first_place(rows(access).reverse()[wanted - 1 :])
+    return list(islice(walk(access, role, start, texts=False), wanted))
+
+
+def lead_in(access: Access, role: str, first: Utterance, wanted: int) -> list[Utterance]:
     """What came before `first` in its conversation, until `wanted` turns had a feeling."""
     taken = []
     for turn in islice(walk(access, role, place_of(first).next, back=True), 1, None):

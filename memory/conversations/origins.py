@@ -1,25 +1,64 @@
-"""The conversation turn that a memory came from."""
+"""From a memory to the turn that it came from, and from a turn to its memories."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from django.db.models import Q
 
+from memory.conversations import log, recollections
+from memory.conversations.turns import Turn
+from memory.query import lookup
 from memory.query.memories import Memory
+from memory.stores import codec
 from memory.stores.declared import LONG_TERM, OBJECTS, PROPERTIES, SHORT_TERM
-from memory.stores.models import LogRow, ObjectTurn, TurnLink
+from memory.stores.models import ObjectTurn, TurnLink
 from novaberg_admin.access.grants import Access
 
 
-@dataclass(frozen=True)
-class Turn:
-    turn_id: str
-    at: datetime
-    prompt: str
-    """Empty where the character spoke first."""
-    response: str
+class Remembered(NamedTuple):
+    """A turn with its memories, as far as they still exist."""
+
+    turn: Turn
+    made: list[Memory]
+    """Those that it reinforced too."""
+    recalled: list[Memory] | None
+    """None if the log doesn't say."""
+
+
+def origins(access: Access, memories: Sequence[Memory]) -> dict[str, Turn]:
+    """By reference, the turn that made a memory."""
+    firsts = {ref: ids[0] for ref, ids in turn_ids(access, memories).items() if ids}
+    turns = log.turns(log.rows(access).filter(turn_id__in=firsts.values()).reverse())
+    by_id = {turn.turn_id: turn for turn in turns}
+    return {ref: by_id[turn_id] for ref, turn_id in firsts.items() if turn_id in by_id}
+
+
+def origin(access: Access, memory: Memory) -> Turn | None:
+    return origins(access, [memory]).get(memory.ref)
+
+
+def with_memories(access: Access, turns: Sequence[Turn]) -> list[Remembered]:
+    ids = {turn.turn_id for turn in turns} - {""}
+    made = _made(access, ids)
+    recalled = {
+        turn_id: [f"{LONG_TERM.name}:{pk}" for pk in nodes]
+        for turn_id, nodes in recollections.logged(access, ids).items()
+    }
+    wanted = {ref for refs in [*made.values(), *recalled.values()] for ref in refs}
+    found = lookup.by_ref(access, wanted)
+
+    def existing(refs: list[str]) -> list[Memory]:
+        return list({found[ref].ref: found[ref] for ref in refs if ref in found}.values())
+
+    return [
+        Remembered(
+            turn,
+            existing(made[turn.turn_id]),
+            existing(recalled[turn.turn_id]) if turn.turn_id in recalled else None,
+        )
+        for turn in turns
+    ]
 
 
 def turn_ids(access: Access, memories: Sequence[Memory]) -> dict[str, list[str]]:
@@ -52,24 +91,19 @@ def _linked(memories: Sequence[Memory]) -> list[tuple[str, str]]:
     return made + [(nodes[node], turn) for _key, node, turn in links if node in nodes]
 
 
-def origin(access: Access, memory: Memory) -> Turn | None:
-    ids = turn_ids(access, [memory])[memory.ref][:1]
-    row = (
-        LogRow.objects.of(access)
-        .filter(kind=LogRow.TURN, turn_id__in=ids)
-        .order_by("written_at")
-        .first()
-    )
-    return spoken(row) if row else None
-
-
-def spoken(row: LogRow) -> Turn | None:
-    if not isinstance(row.content, dict):
-        return None
-    spoke_first = row.content.get("herkunft") == LogRow.OWN_IMPULSE
-    prompt = "" if spoke_first else _text(row.content.get("user_prompt"))
-    return Turn(row.turn_id, row.written_at, prompt, _text(row.content.get("response")))
-
-
-def _text(value: Any) -> str:
-    return value if isinstance(value, str) else ""
+def _made(access: Access, turn_ids: Collection[str]) -> dict[str, list[str]]:
+    """References by turn. Links have no pair, so only a look-up tells which are the pair's own."""
+    refs: dict[str, list[str]] = defaultdict(list)
+    if TurnLink.installed():
+        links = TurnLink.objects.filter(turn_id__in=turn_ids).order_by("pk")
+        for turn_id, key, node_id in links.values_list("turn_id", "short_term_key", "node_id"):
+            number = int(key.rpartition(":")[2]) if codec.is_key(key) else 0
+            if node_id:
+                refs[turn_id].append(f"{LONG_TERM.name}:{node_id}")
+            elif key == codec.key_of(access.user_id, access.character_id, number):
+                refs[turn_id].append(f"{SHORT_TERM.name}:{number}")
+    for carrier in SHORT_TERM, PROPERTIES:
+        own = carrier.model.objects.of(access).filter(turn_id__in=turn_ids).order_by("id")
+        for turn_id, number in own.values_list("turn_id", "id"):
+            refs[turn_id].append(f"{carrier.name}:{number}")
+    return refs

@@ -1,76 +1,49 @@
-"""A turn as one role spoke it, and what was wrong with its record."""
+"""A turn, and the rule that groups turns into conversations."""
 
-from collections import Counter
-from collections.abc import Iterable
-from datetime import datetime, timedelta
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Iterator
+from datetime import UTC, date, datetime, timedelta
+from typing import NamedTuple
 
-from django.db.models import TextChoices
-from django.utils.translation import gettext_lazy as _
+from timeline.periods import local
 
-from memory.stores.emotions import LONGEST_NAME, Feeling, worded
-
-USER, CHARACTER = "user", "assistant"
-ROLES = (USER, CHARACTER)
-LIVE, LOG = "live", "log"
 PAUSE = timedelta(hours=4)
-MOST_FLAWS = 20
-
-
-class Reason(TextChoices):
-    MALFORMED = "malformed", _("Malformed, skipped")
-    NO_EMOTION = "no_emotion", _("No emotion recorded, skipped")
-    NO_AROUSAL = "no_arousal", _("No arousal recorded, default taken")
-    UNKNOWN_EMOTION = "unknown_emotion", _("Unknown emotion, without a sector")
-
-
-class Flaw(NamedTuple):
-    reason: Reason
-    name: str = ""
-
-
-class Record(NamedTuple):
-    """Without a feeling the turn is skipped, though its time still holds a conversation open."""
-
-    feeling: Feeling | None = None
-    style: str = ""
-    flaws: tuple[Flaw, ...] = ()
-
-
-MALFORMED = Record(flaws=(Flaw(Reason.MALFORMED),))
+"""A longer one starts a new conversation."""
+EARLIEST, LATEST = datetime(2, 1, 1, tzinfo=UTC), datetime(9998, 1, 1, tzinfo=UTC)
 
 
 class Turn(NamedTuple):
-    key: int
-    """The log row's id, or the place in the live list."""
+    id: int | None
+    """Of its row in the log. None while only Redis has it."""
+    turn_id: str
     at: datetime | None
-    record: Record
-    text: str = ""
-    opens: bool = False
-    """Whether a pause came before it, which starts a new conversation."""
+    prompt: str
+    response: str
+    is_impulse: bool = False
+    """Whether the character spoke unasked."""
+
+    @property
+    def day(self) -> date | None:
+        return local(self.at).date() if self.at else None
+
+    @property
+    def first_words(self) -> str:
+        return (self.prompt or self.response)[:200]
 
 
-def record(fields: Any, style_field: str) -> Record:
-    if not isinstance(fields, dict) or not isinstance(name := fields.get("emotion") or "", str):
-        return MALFORMED
-    if not name.strip():
-        return Record(flaws=(Flaw(Reason.NO_EMOTION),))
-    feeling, style = Feeling.of(name, fields.get("arousal")), fields.get(style_field)
-    flaws = []
-    if feeling.emotion.is_unknown:
-        flaws.append(Flaw(Reason.UNKNOWN_EMOTION, feeling.emotion.name))
-    if not feeling.measured and not worded(fields.get("arousal")):
-        flaws.append(Flaw(Reason.NO_AROUSAL))
-    return Record(feeling, style[:LONGEST_NAME] if isinstance(style, str) else "", tuple(flaws))
+class Placed(NamedTuple):
+    """Where a logged turn stands. A conversation goes by the id of its first turn."""
+
+    written_at: datetime
+    id: int
+    conversation_id: int = 0
+    position: int = 0
 
 
-def flaws_of(turns: Iterable[Turn]) -> Counter[Flaw]:
-    return Counter(flaw for turn in turns for flaw in turn.record.flaws)
-
-
-def commonest(flaws: Counter[Flaw]) -> list[tuple[Flaw, int]]:
-    """Each flaw with its count. Rare unknown names are counted together."""
-    named = Counter({flaw: count for flaw, count in flaws.items() if flaw.name})
-    shown = flaws - named + Counter(dict(named.most_common(MOST_FLAWS)))
-    shown[Flaw(Reason.UNKNOWN_EMOTION)] = flaws.total() - shown.total()
-    return list((+shown).items())
+def arranged(previous: Placed | None, turns: Iterable[Placed]) -> Iterator[Placed]:
+    """The turns that follow `previous`, each in its conversation and numbered from 1."""
+    for at, pk, *_old_place in sorted(turns):
+        if previous and at - previous.written_at <= PAUSE:
+            previous = Placed(at, pk, previous.conversation_id, previous.position + 1)
+        else:
+            previous = Placed(at, pk, pk, 1)
+        yield previous

@@ -4,14 +4,13 @@ from collections import Counter, defaultdict
 from datetime import date
 from typing import NamedTuple
 
-from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
-from memory.conversations.turns import Flaw, Reason, commonest
+from memory.conversations.turns import EARLIEST, LATEST
+from memory.conversations.utterances import Flaw, Reason
 from memory.emotion import periods
 from memory.emotion.charts import sectors
-from memory.emotion.charts.chart import answer
+from memory.emotion.charts.chart import Chart
 from memory.query.filters import Filters
 from memory.query.selection import NEWEST, Order, Selection
 from memory.stores.emotions import NEUTRAL, Sector, named
@@ -20,7 +19,6 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import fetch
-from novaberg_admin.web.pages import pair_page
 from timeline.periods import day_start, local
 
 OLDEST = Order("written_at", descending=False)
@@ -32,13 +30,10 @@ class Counted(NamedTuple):
     """The number of a bucket from 1, an emotion as stored, and how many memories have it."""
 
 
-@require_safe
-@pair_page
-def emotions(request: HttpRequest, access: Access) -> HttpResponse:
-    filters = Filters.read(request.GET)
+def charts_of(access: Access, filters: Filters) -> tuple[list[Chart], Counter[Flaw]]:
     key = ("bundle emotions", access.key, filters)
     if not (counted := remember(access.user_id, key, lambda: _count(access, filters))):
-        return answer(request, "emotion/bundle.html", [])
+        return [], Counter()
     known = {name: named(name) for name in {name for _place, name, _number in counted.rows}}
     by_place: dict[int, Counter[Sector | None]] = defaultdict(Counter)
     totals: Counter[Sector] = Counter()
@@ -56,11 +51,11 @@ def emotions(request: HttpRequest, access: Access) -> HttpResponse:
         url = bundle_url(access, filters, written_from=bucket.first, written_to=bucket.last)
         bars.append((bucket, {sector: (n, url) for sector, n in by_place[place].items()}))
     charts = [sectors.over_time(_("Memories by emotion, over time"), bars), sectors.wheel(totals)]
-    return answer(request, "emotion/bundle.html", charts if totals else [], flaws=commonest(flaws))
+    return charts if totals else [], flaws
 
 
 def _count(access: Access, filters: Filters) -> Counted | None:
-    selection = Selection(access, filters, also=_has_emotion)
+    selection = Selection(access, filters, _has_emotion, {"earliest": EARLIEST, "latest": LATEST})
     ends = [m for order in (OLDEST, NEWEST) for m in selection.page(None, 1, order).memories]
     if not ends:
         return None
@@ -72,4 +67,6 @@ def _count(access: Access, filters: Filters) -> Counted | None:
 
 
 def _has_emotion(carrier: Carrier) -> str | None:
-    return "emotion <> ''" if carrier.model.has("emotion") else None
+    if not carrier.model.has("emotion"):
+        return None
+    return "emotion <> '' AND written_at BETWEEN %(earliest)s AND %(latest)s"

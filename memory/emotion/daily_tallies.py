@@ -14,16 +14,20 @@ from django.db.models import Count, DateTimeField, Func, Sum, Value
 from django.utils.timezone import get_default_timezone
 
 from memory.conversations import log
-from memory.conversations.turns import Flaw, Reason
-from memory.emotion.direction import TURNING_POINTS, Direction, direction
+from memory.conversations.excerpts import Excerpt
+from memory.conversations.utterances import LOG, Flaw, Reason
+from memory.emotion.direction import TURNING_POINTS, Direction
 from memory.emotion.models import TalliedBlock
+from memory.emotion.replay import replay
 from memory.stores.emotion_constants import configured
-from memory.stores.emotions import NEUTRAL, Feeling, Sector
+from memory.stores.emotions import NEUTRAL, Sector
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from timeline.periods import DAY
 
 BLOCK = timedelta(days=30)
+EDITION = 2
+"""Raise it when the way of counting changes, and every block is counted again."""
 ORIGIN = datetime(2000, 1, 1, tzinfo=UTC)
 
 Kind = Sector | Direction | None
@@ -85,7 +89,7 @@ def _blocks(access: Access) -> list[tuple[datetime, str]]:
 @lru_cache(maxsize=512)
 def _block(user_id: str, character_id: str, role: str, start: datetime, rows: str) -> Course:
     which = {"user_id": user_id, "character_id": character_id, "role": role, "start": start}
-    source = f"{rows} {configured().direction_turns} {settings.TIME_ZONE}"
+    source = f"{EDITION} {rows} {configured().direction_turns} {settings.TIME_ZONE}"
     if not (block := TalliedBlock.objects.filter(source=source, **which).first()):
         block = TalliedBlock(source=source, **which)
         _count(Access.of_operator(user_id, character_id), block)
@@ -105,27 +109,22 @@ def _block(user_id: str, character_id: str, role: str, start: datetime, rows: st
 
 
 def _count(access: Access, block: TalliedBlock) -> None:
-    zone, size, role = get_default_timezone(), configured().direction_turns, block.role
+    zone, constants, role = get_default_timezone(), configured(), block.role
     until = block.start + BLOCK - timedelta.resolution
     turns = list(log.walk(access, role, log.Place(block.start, 0), until=until, texts=False))
-    earlier = log.lead_in(access, role, turns[0], size + 1) if turns else []
-    felt: list[Feeling] = [turn.record.feeling for turn in earlier if turn.record.feeling]
-    heading = direction(felt[-size:])
+    earlier = log.lead_in(access, role, turns[0], constants.direction_turns + 1) if turns else []
+    day_of = {turn.key: log.place_of(turn).at.astimezone(zone).toordinal() for turn in turns}
+    flaws = Counter((day_of[turn.key], flaw) for turn in turns for flaw in turn.record.flaws)
     days: dict[int, dict[Kind, list[Tally]]] = defaultdict(lambda: defaultdict(list))
-    flaws: Counter[tuple[int, Flaw]] = Counter()
-    for turn in turns:
-        day = log.place_of(turn).at.astimezone(zone).toordinal()
-        for flaw in turn.record.flaws:
-            flaws[day, flaw] += 1
-        if turn.opens:
-            felt = []
-        if feeling := turn.record.feeling:
-            tally, emotion = Tally(1, feeling.arousal, turn.key), feeling.emotion
-            days[day][None if emotion is NEUTRAL else emotion.sector].append(tally)
-            felt.append(feeling)
-            before, heading = heading, direction(felt[-size:])
+    heading = Direction.PLATEAU
+    for step in replay(Excerpt(role, LOG, [*earlier, *turns]), constants):
+        _number, turn, feeling = step.spoken
+        before, heading = heading, step.direction
+        if turn.key in day_of:
+            kinds, tally = days[day_of[turn.key]], Tally(1, feeling.arousal, turn.key)
+            kinds[None if feeling.emotion is NEUTRAL else feeling.emotion.sector].append(tally)
             if heading is not before and heading in TURNING_POINTS:
-                days[day][heading].append(tally)
+                kinds[heading].append(tally)
     block.tallies = [
         (day, [(kind, _summed(tallies)) for kind, tallies in kinds.items()])
         for day, kinds in days.items()

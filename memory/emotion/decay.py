@@ -24,7 +24,7 @@ def decay(position: int, arousal: float, constants: Constants) -> float:
 def contribution(position: int, arousal: float, constants: Constants) -> float:
     """What a turn adds to its emotion's sum. The newest has position 0."""
     if position == 0:
-        return constants.saturation * arousal**3
+        return constants.saturation * arousal**3 if constants.weighs_newest_by_arousal else 1.0
     return constants.history_share * decay(position, arousal, constants)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from memory.stores.emotions import Feeling, Sector
 
@@ -12,17 +13,32 @@ RISE = 0.1
 
 
 class Direction(TextChoices):
-    ESCALATION = "eskalation", _("Escalation")
+    ESCALATION = "eskalation", _("Rising spirits")
     COOLING = "abkuehlung", _("Cooling")
     CRASH = "absturz", _("Crash")
     BLOSSOMING = "aufbluehen", _("Blossoming")
-    PLATEAU = "plateau", _("Plateau")
+    PLATEAU = "plateau", _("No change")
     SLUMP = "einbruch", _("Slump")
     RECOVERY = "erholung", _("Recovery")
     STEADYING = "stabilisierung", _("Steadying")
     SPIRAL = "spirale", _("Spiral")
 
+    @property
+    def meaning(self) -> StrOrPromise:
+        return _MEANINGS[self]
 
+
+_MEANINGS = {
+    Direction.ESCALATION: _("pleasant, and more strongly so"),
+    Direction.COOLING: _("from pleasant to neutral"),
+    Direction.CRASH: _("from pleasant to unpleasant"),
+    Direction.BLOSSOMING: _("from neutral to pleasant"),
+    Direction.PLATEAU: _("much as in the turns before"),
+    Direction.SLUMP: _("from neutral to unpleasant"),
+    Direction.RECOVERY: _("from unpleasant to pleasant"),
+    Direction.STEADYING: _("from unpleasant to neutral"),
+    Direction.SPIRAL: _("unpleasant, and more strongly so"),
+}
 TURNING_POINTS = (Direction.CRASH, Direction.SPIRAL, Direction.RECOVERY)
 
 GROUPS = {

@@ -1,81 +1,38 @@
 """Memories fade too: one node's weight over time, and what goes next."""
 
-import math
 from datetime import datetime, timedelta
 
-from django.db.models import F, FloatField, Func, Value
+from django.db.models import F, FloatField, Func, QuerySet, Value
 from django.db.models.functions import Greatest, Ln
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_safe
 
-from memory.emotion.charts.chart import (
-    Chart,
-    Key,
-    answer,
-    axis,
-    decimal,
-    hover,
-    line,
-    threshold,
-)
+from memory.conversations.turns import EARLIEST, LATEST
+from memory.emotion.charts.chart import Chart, Key, axis, decimal, hover, line, threshold
 from memory.emotion.decay import node_lifetime, node_weight
-from memory.query import lookup
-from memory.query.filters import Filters
-from memory.query.selection import Order, Selection
-from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.emotion_constants import configured
 from memory.stores.models import Node
-from memory.ui.rows import Row, noted, rows
+from memory.ui.rows import Row, noted
 from novaberg_admin.access.grants import Access
-from novaberg_admin.web.inputs import OldPaging, valid
-from novaberg_admin.web.pages import pair_page
 from timeline.periods import DAY, day_label, local
 
 POINTS = 60
 LONGEST_DAYS = 36500
 """A memory that lasts longer is shown as never retired."""
-MOST_ROWS = 500
 
 
-@require_safe
-@pair_page
-def curve(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
-    """Only a long-term memory has one."""
-    memory = lookup.memory(access, ref)
-    nodes = Node.objects.of(access).filter(pk=memory.id if memory.carrier is LONG_TERM else None)
-    if not (node := nodes.first()) or not math.isfinite(node.weight):
-        return answer(request, "emotion/fading.html#curve", [])
-    end = retirement(node.weight, node.reinforced_at)
-    context = {"node": node, "end": end, "is_due": end and end <= now()}
-    return answer(request, "emotion/fading.html#curve", [_chart(node, end)], **context)
-
-
-@require_safe
-@pair_page
-def going_next(request: HttpRequest, access: Access) -> HttpResponse:
-    limit = valid(OldPaging, request.GET)["limit"]
-    entries = Selection(access, Filters(store=(SHORT_TERM.name,)))
-    expiring = entries.page(None, limit, Order("expires_at", descending=False))
-    fading = _fading(access, limit)
-    has_more = limit < MOST_ROWS and (expiring.cursor or len(fading) == limit)
-    context = {
-        "fading": fading,
-        "expiring": rows(access, expiring.memories),
-        "constants": configured(),
-        "longer": has_more and min(limit * 3, MOST_ROWS),
-    }
-    return render(request, "emotion/fading.html", context)
+def dated_nodes(access: Access) -> QuerySet[Node]:
+    """One that was reinforced at an impossible time has no curve, and is a Health finding."""
+    return Node.objects.of(access).filter(reinforced_at__range=(EARLIEST, LATEST))
 
 
 def retirement(weight: float, reinforced_at: datetime) -> datetime | None:
     days = node_lifetime(weight, configured())
-    return reinforced_at + timedelta(days=days) if days <= LONGEST_DAYS else None
+    is_within_reach = days <= min(LONGEST_DAYS, (LATEST - reinforced_at) / DAY)
+    return reinforced_at + timedelta(days=days) if is_within_reach else None
 
 
-def _fading(access: Access, limit: int) -> list[Row]:
+def next_to_go(access: Access, limit: int) -> list[Row]:
     """All nodes fade at one rate, so the lightest today is the next to go."""
     constants = configured()
     seconds = Func(
@@ -84,7 +41,7 @@ def _fading(access: Access, limit: int) -> list[Row]:
     log_weight = Ln(Greatest("weight", 1e-9)) + seconds * (
         constants.node_rate / DAY.total_seconds()
     )
-    lightest = Node.objects.of(access).filter(active=True).order_by(log_weight, "pk")
+    lightest = dated_nodes(access).filter(active=True).order_by(log_weight, "pk")
     notes = {}
     for pk, weight, reinforced_at in lightest.values_list("pk", "weight", "reinforced_at")[:limit]:
         if end := retirement(weight, reinforced_at):
@@ -98,7 +55,7 @@ def _fading(access: Access, limit: int) -> list[Row]:
     return noted(access, notes)
 
 
-def _chart(node: Node, end: datetime | None) -> Chart:
+def chart(node: Node, end: datetime | None) -> Chart:
     constants, start = configured(), node.reinforced_at
     age = max((now() - start) / DAY, 0)
     span = max((end - start) / DAY, 1) if end else age + 365

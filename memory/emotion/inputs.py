@@ -1,24 +1,26 @@
 """What the pages and the API are asked."""
 
 from contextlib import suppress
-from datetime import datetime
-from typing import Any
+from datetime import date, datetime, timedelta
+from typing import Annotated, Any
 
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from memory.conversations.turns import LIVE, LOG, ROLES, USER
+from memory.conversations.turns import EARLIEST, LATEST
+from memory.conversations.utterances import LIVE, LOG, ROLES, USER
 from memory.stores.emotion_constants import as_number
-from novaberg_admin.web.inputs import Choice, Day, OldInput
+from novaberg_admin.errors import Invalid
+from novaberg_admin.web.inputs import Choice, Day, Input
+from timeline.periods import DAY, day_start, instant
 
 MOST_TURNS = 500
+_SOURCE = "By default `live` while a conversation runs and no range is given."
+_BOUND = "A local day or a time, inclusive."
 
-
-class RowId(serializers.IntegerField):
-    def __init__(self) -> None:
-        super().__init__(required=False, min_value=0, max_value=2**62)
+RowId = Annotated[int | None, serializers.IntegerField(min_value=0, max_value=2**62)]
 
 
 class Number(serializers.FloatField):
@@ -38,41 +40,56 @@ class DayOrTime(Day):
         raise serializers.ValidationError(_("Give a date, or a time in ISO 8601."))
 
 
-class RoleInput(OldInput):
-    role = Choice(ROLES, default=USER)
+class RoleInput(Input):
+    role: Annotated[str, Choice(ROLES)] = USER
 
 
 class SourceInput(RoleInput):
-    def get_fields(self) -> dict[str, Any]:
-        default = "By default `live` while a conversation runs and no range is given."
-        source = Choice([LIVE, LOG], required=False, help_text=default)
-        return super().get_fields() | {"source": source}
+    source: Annotated[str | None, Choice([LIVE, LOG], help_text=_SOURCE)] = None
 
 
 class ConversationInput(SourceInput):
-    around = RowId()
-    turn = RowId()
-    day = Day(required=False)
+    around: RowId = None
+    turn: RowId = None
+    day: Annotated[date | None, Day()] = None
+    all_lines: Annotated[bool, serializers.BooleanField()] = False
 
 
 class WhatIfInput(ConversationInput):
-    factor = Number(required=False, min_value=0, max_value=100)
-    persistence = Number(required=False, min_value=0, max_value=1)
+    factor: Annotated[float | None, Number(min_value=0, max_value=100)] = None
+    persistence: Annotated[float | None, Number(min_value=0, max_value=1)] = None
 
 
 class LongViewInput(RoleInput):
-    days = serializers.IntegerField(default=365, min_value=0, max_value=36600)
+    days: Annotated[int, serializers.IntegerField(min_value=0, max_value=36600)] = 365
+    first: Annotated[date | None, Day(), "from"] = None
+    last: Annotated[date | None, Day(), "to"] = None
 
-    def get_fields(self) -> dict[str, Any]:
-        return super().get_fields() | {"from": Day(required=False), "to": Day(required=False)}
+    def __post_init__(self) -> None:
+        if self.first and self.last and self.last < self.first:
+            raise _reversed_range()
 
 
 class TurnsInput(SourceInput):
-    limit = serializers.IntegerField(default=MOST_TURNS, min_value=1, max_value=MOST_TURNS)
-    cursor = RowId()
+    first: Annotated[date | None, DayOrTime(help_text=_BOUND), "from"] = None
+    last: Annotated[date | None, DayOrTime(help_text=_BOUND), "to"] = None
+    limit: Annotated[int, serializers.IntegerField(min_value=1, max_value=MOST_TURNS)] = MOST_TURNS
+    cursor: RowId = None
 
-    def get_fields(self) -> dict[str, Any]:
-        bound = "A local day or a time, inclusive."
-        return super().get_fields() | {
-            name: DayOrTime(required=False, help_text=bound) for name in ("from", "to")
-        }
+    def __post_init__(self) -> None:
+        if self.until < self.since:
+            raise _reversed_range()
+
+    @property
+    def since(self) -> datetime:
+        return instant(self.first, "from") if self.first else EARLIEST
+
+    @property
+    def until(self) -> datetime:
+        if self.last and not isinstance(self.last, datetime):
+            return day_start(self.last + DAY) - timedelta.resolution
+        return instant(self.last, "to") if self.last else LATEST
+
+
+def _reversed_range() -> Invalid:
+    return Invalid(_("The end lies before the start."), field="to")

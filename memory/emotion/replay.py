@@ -1,11 +1,11 @@
 """Novaberg stores only the turns. A replay computes again what it felt after each."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from memory.conversations.turns import Turn
+from memory.conversations.excerpts import Excerpt
+from memory.conversations.utterances import USER, Utterance
 from memory.emotion.decay import Weighed, contribution, decay, weigh
 from memory.emotion.direction import Direction, direction
 from memory.stores.emotion_constants import Constants
@@ -15,7 +15,7 @@ from memory.stores.emotions import NEUTRAL, Feeling
 class Spoken(NamedTuple):
     number: int
     """From 1 in the turns shown, and 0 or less in those that lead up to them."""
-    turn: Turn
+    turn: Utterance
     feeling: Feeling
 
 
@@ -32,6 +32,7 @@ class Echo(NamedTuple):
 class Step:
     """The state after one turn. It holds the windows, each oldest first."""
 
+    role: str
     constants: Constants
     felt: tuple[Spoken, ...] = ()
     recent: tuple[Spoken, ...] = ()
@@ -39,8 +40,10 @@ class Step:
     def after(self, spoken: Spoken) -> "Step":
         constants = self.constants
         felt = self.felt if spoken.feeling.emotion is NEUTRAL else (*self.felt, spoken)
-        recent = (*self.recent, spoken)[-max(constants.direction_turns, constants.style_turns) :]
-        return Step(constants, felt[-constants.weight_turns :], recent)
+        recent = (*self.recent, spoken)[
+            -max(constants.direction_turns + 1, constants.style_turns) :
+        ]
+        return Step(self.role, constants, felt[-constants.weight_turns :], recent)
 
     @property
     def spoken(self) -> Spoken:
@@ -56,7 +59,9 @@ class Step:
 
     @property
     def direction_window(self) -> tuple[Spoken, ...]:
-        return self.recent[-self.constants.direction_turns :]
+        """Novaberg works out the character's direction before she answers."""
+        known = self.recent if self.role == USER else self.recent[:-1]
+        return known[-self.constants.direction_turns :]
 
     @property
     def style_window(self) -> tuple[Spoken, ...]:
@@ -76,15 +81,15 @@ class Step:
         ]
 
 
-def replay(earlier: Iterable[Turn], turns: Iterable[Turn], constants: Constants) -> list[Step]:
-    """One step for each of `turns` that has a feeling. `earlier` ones only lead up to them."""
-    step, steps = Step(constants), list[Step]()
-    before = [(turn, turn.record.feeling) for turn in earlier if turn.record.feeling]
+def replay(excerpt: Excerpt, constants: Constants) -> list[Step]:
+    """One step for each of its turns that has a feeling. The earlier ones only lead up to them."""
+    step, steps = Step(excerpt.role, constants), list[Step]()
+    before = [(turn, turn.record.feeling) for turn in excerpt.earlier if turn.record.feeling]
     for number, (turn, felt) in enumerate(before, start=1 - len(before)):
         step = step.after(Spoken(number, turn, felt))
-    for turn in turns:
+    for turn in excerpt.turns:
         if turn.opens:
-            step = Step(constants)
+            step = Step(excerpt.role, constants)
         if feeling := turn.record.feeling:
             step = step.after(Spoken(len(steps) + 1, turn, feeling))
             steps.append(step)

@@ -1,12 +1,12 @@
 from django.urls import path
 
-from memory.emotion import bundle, fading, views
+from memory.emotion.views import conversation, long_view, memories
 
 urlpatterns = [
-    path("emotions/", views.replay, name="emotions"),
-    path("emotions/long-view/", views.long_view, name="long-view"),
-    path("emotions/what-if/", views.try_constants, name="what-if"),
-    path("emotions/fading/", fading.going_next, name="fading"),
-    path("emotions/bundle/", bundle.emotions, name="bundle-emotions"),
-    path("memories/<str:ref>/fading/", fading.curve, name="memory-fading"),
+    path("emotions/", conversation.decay_history, name="emotions"),
+    path("emotions/what-if/", conversation.try_constants, name="what-if"),
+    path("emotions/long-view/", long_view.long_view, name="long-view"),
+    path("emotions/fading/", memories.going_next, name="fading"),
+    path("emotions/bundle/", memories.of_bundle, name="bundle-emotions"),
+    path("memories/<str:ref>/fading/", memories.curve, name="memory-fading"),
 ]

@@ -3,11 +3,11 @@
 from collections import Counter
 from contextlib import suppress
 from datetime import datetime
-from itertools import islice
 from typing import NamedTuple
 
 from memory.conversations import live, log
-from memory.conversations.turns import Turn
+from memory.conversations.excerpts import Excerpt
+from memory.conversations.utterances import LIVE, LOG
 from memory.emotion.direction import Direction
 from memory.emotion.replay import replay
 from memory.stores.emotion_constants import configured
@@ -30,7 +30,7 @@ class Mood(NamedTuple):
 
 
 def recent(access: Access, role: str) -> Mood | None:
-    if not (steps := replay([], _latest(access, role), configured())[-TURNS:]):
+    if not (steps := replay(_latest(access, role), configured())[-TURNS:]):
         return None
     feelings = [step.spoken.feeling for step in steps]
     sectors = Counter(feeling.emotion.sector for feeling in feelings if feeling.emotion.sector)
@@ -38,11 +38,8 @@ def recent(access: Access, role: str) -> Mood | None:
     return Mood(role, feelings, leading, steps[-1].direction, steps[-1].spoken.turn.at)
 
 
-def _latest(access: Access, role: str) -> list[Turn]:
-    newest = list(islice(log.walk(access, role, None, back=True, texts=False), 2 * TURNS))
-    if not newest:
+def _latest(access: Access, role: str) -> Excerpt:
+    if not (logged := log.latest(access, role, 2 * TURNS)):
         with suppress(Unavailable):
-            return live.turns(access, role)
-    # Walking back, a pause is noted on the turn before it. Forwards it opens the one after it.
-    pauses = [turn.opens for turn in newest[1:]] + [False]
-    return [turn._replace(opens=pause) for turn, pause in zip(newest, pauses, strict=False)][::-1]
+            return Excerpt(role, LIVE, live.utterances(access, role))
+    return Excerpt(role, LOG, logged)

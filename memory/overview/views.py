@@ -9,7 +9,7 @@ from rest_framework import serializers
 
 from memory.butler.queue import loose_count
 from memory.changes.views import sampled
-from memory.conversations.turns import ROLES
+from memory.conversations.utterances import ROLES
 from memory.health import report
 from memory.overview import mood, news
 from memory.overview.coverage import coverage

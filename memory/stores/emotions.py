@@ -63,14 +63,16 @@ EMOTIONS = [
 ]
 _SYNONYMS = {
     "begeisterung": "ekstase euphorie",
-    "freude": ("genugtuung glueck heiterkeit selbstsicherheit selbstvertrauen stolz triumph"),
+    "freude": "genugtuung glueck heiterkeit selbstsicherheit selbstvertrauen stolz triumph",
     "zufriedenheit": "erleichterung geborgenheit gelassenheit vertrauen",
     "stress": "angst anspannung furcht panik",
     "unsicherheit": "beklemmung nervositaet sorge",
     "ueberrascht": "baff fassungslos schock ueberraschung",
     "verwundert": "perplex verbluefft",
     "verzweiflung": "kummer",
-    "traurigkeit": ("einsamkeit leere melancholie nachdenklich niedergeschlagenheit resignation"),
+    "traurigkeit": (
+        "einsamkeit leere melancholie mitgefuehl nachdenklich niedergeschlagenheit resignation"
+    ),
     "frustration": "abscheu ekel frust verachtung verbitterung",
     "enttaeuschung": (
         "ablehnung desillusionierung desinteresse ernuechterung gleichgueltigkeit langeweile"

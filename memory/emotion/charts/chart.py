@@ -4,6 +4,7 @@ Colours are the names of the stylesheet's tokens, which the browser resolves for
 """
 
 import html
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -43,6 +44,8 @@ class Chart:
     traces: Sequence[Json]
     layout: Json
     legend: Sequence[Key] = ()
+    undrawn: int | None = None
+    """How many weaker lines are drawn only on request. None where all are always drawn."""
     columns: Sequence[str]
     rows: Sequence[Sequence[Cell]]
 
@@ -79,7 +82,7 @@ def axis(title: str = "", **options: Any) -> Json:
 
 def labelled_axis(labels: Sequence[str]) -> Json:
     """For points numbered from 0. A few of them are labelled, in the reader's language."""
-    step = -(-len(labels) // TICKS)
+    step = math.ceil(len(labels) / TICKS)
     places = list(range(step // 2, len(labels), step))
     texts = [as_text(labels[place]) for place in places]
     return axis(showgrid=False, tickvals=places, ticktext=texts, range=[-0.6, len(labels) - 0.4])
@@ -120,7 +123,8 @@ def decimal(number: float, places: int = PLACES) -> str:
 
 
 def excerpt(text: str) -> str:
-    return " ".join(text[:HOVER_LINE].split()) + "…" * (len(text) > HOVER_LINE)
+    start = " ".join(text[:HOVER_LINE].split())
+    return f"{start}…" if len(text) > HOVER_LINE else start
 
 
 def moment_label(moment: datetime | None) -> str:
@@ -133,7 +137,8 @@ def answer(
     """The page with its charts, or with `?table=NAME` or `?csv=NAME` the numbers of one."""
     by_name = {chart.name: chart for chart in charts}
     if not (asked := request.GET.get("csv") or request.GET.get("table")):
-        return render(request, template, {"charts": by_name, **context})
+        context |= {"charts": by_name, "open_tables": request.GET.getlist("open")}
+        return render(request, template, context)
     if not (chart := by_name.get(asked)):
         raise Invalid(_("This page has no such chart."))
     if "csv" in request.GET:

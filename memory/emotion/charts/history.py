@@ -1,8 +1,9 @@
 """A conversation, turn by turn: the weights, and below them directions, styles and windows."""
 
 from collections.abc import Callable, Sequence
+from heapq import nlargest
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -26,9 +27,10 @@ from memory.emotion.replay import Step
 from memory.stores.emotions import EMOTIONS, Emotion
 from memory.ui.links import Link
 
-LEVELS = (-0.1, -0.21, -0.32, -0.39, -0.46)
+LEVELS = (-0.1, -0.21, -0.31, -0.35, -0.39)
 """Where the lanes lie on the axis of the weights."""
 HEAVIEST_IN_HOVER = 4
+STRONGEST = 4
 MOST_DOTS = 40
 MOST_UNKNOWN = 12
 _SECOND_OF_SECTOR = {emotion.name for emotion in EMOTIONS[1::2]}
@@ -36,13 +38,23 @@ _SECOND_OF_SECTOR = {emotion.name for emotion in EMOTIONS[1::2]}
 Curves = dict[Emotion, list[float | None]]
 
 
-def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> Chart:
-    weights, numbers = curves(steps), _numbers(steps)
-    lanes = {
-        _("Direction"): _directions(steps),
-        _("Style"): _runs(steps, lambda step: step.spoken.turn.record.style),
-        **_windows(picked),
-    }
+class Span(NamedTuple):
+    """A stretch of turns in one of the lanes."""
+
+    first: int
+    last: int
+    label: str
+    colour: str
+
+
+def history(
+    steps: Sequence[Step], picked: Step, url: Callable[[Step], str], all_lines: bool
+) -> Chart:
+    weights, numbers, windows = curves(steps), _numbers(steps), _windows(picked)
+    drawn = weights if all_lines else strongest(weights, picked.spoken.feeling.emotion)
+    styles = _runs(steps, lambda step: step.spoken.turn.record.style)
+    lanes = [_directions(steps), styles, *windows.values()]
+    lane_labels = [_("Direction"), _("Style"), "", _("Looks back"), ""]
     arousal = {
         "type": "bar",
         "x": numbers,
@@ -67,7 +79,7 @@ def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> 
         "yaxis": axis(
             range=[LEVELS[-1] - 0.04, 1.03],
             tickvals=[0, 0.5, 1, *LEVELS],
-            ticktext=["0", decimal(0.5, 1), "1", *map(as_text, lanes)],
+            ticktext=["0", decimal(0.5, 1), "1", *map(as_text, lane_labels)],
             showgrid=False,
         ),
         "shapes": [
@@ -79,13 +91,15 @@ def history(steps: Sequence[Step], picked: Step, url: Callable[[Step], str]) -> 
     return Chart(
         name="weights",
         title=_("Weights, turn by turn"),
-        traces=[arousal, *map(_lane, LEVELS, lanes.values()), *lines(weights, numbers), hovered],
+        traces=[arousal, *map(_lane, LEVELS, lanes), *lines(drawn, numbers), hovered],
         layout=layout,
         legend=[
-            *keys(weights),
+            *keys(drawn),
             Key(_("Arousal"), "arousal"),
             Key(_("Novaberg ignores what is below"), "stroke dotted"),
+            *windows,
         ],
+        undrawn=len(weights) - len(drawn),
         columns=[
             *(_("Turn"), _("Time"), _("Emotion"), _("Arousal"), _("Direction"), _("Style")),
             *(str(emotion.label) for emotion in weights),
@@ -105,9 +119,17 @@ def curves(steps: Sequence[Step]) -> Curves:
         for emotion, weight, _arousal in step.weights:
             if emotion.name not in found:
                 found[emotion.name] = [None] * len(steps)
-                unknown += [emotion] * emotion.is_unknown
+                if emotion.is_unknown:
+                    unknown.append(emotion)
             found[emotion.name][place] = round(weight, 6)
     return {e: found[e.name] for e in [*EMOTIONS, *unknown[:MOST_UNKNOWN]] if e.name in found}
+
+
+def strongest(weights: Curves, also: Emotion | None = None) -> Curves:
+    """The few that rose highest, since many lines are a tangle."""
+    peaks = {emotion: max(weight or 0 for weight in curve) for emotion, curve in weights.items()}
+    chosen = [*nlargest(STRONGEST, peaks, key=peaks.__getitem__), also]
+    return {emotion: curve for emotion, curve in weights.items() if emotion in chosen}
 
 
 def lines(weights: Curves, numbers: Sequence[int]) -> list[Json]:
@@ -126,23 +148,16 @@ def lines(weights: Curves, numbers: Sequence[int]) -> list[Json]:
 
 
 def keys(weights: Curves) -> list[Key]:
-    return [
-        Key(
-            str(emotion.label),
-            f"stroke sector-{emotion.sector.value}"
-            + " dashed" * (emotion.name in _SECOND_OF_SECTOR),
-        )
-        for emotion in weights
-    ]
+    def look(emotion: Emotion) -> str:
+        stroke = "stroke dashed" if emotion.name in _SECOND_OF_SECTOR else "stroke"
+        return f"{stroke} sector-{emotion.sector.value}"
+
+    return [Key(str(emotion.label), look(emotion)) for emotion in weights]
 
 
 def turn_axis(steps: Sequence[Step]) -> Json:
     every = {"dtick": 1} if len(steps) < 12 else {}
     return axis(_("Turn"), range=[0.5, len(steps) + 0.5], showgrid=False, **every)
-
-
-Span = tuple[int, int, str, str]
-"""The first and last turn, a label and a colour."""
 
 
 def _numbers(steps: Sequence[Step]) -> list[int]:
@@ -151,7 +166,7 @@ def _numbers(steps: Sequence[Step]) -> list[int]:
 
 def _runs(steps: Sequence[Step], value: Callable[[Step], Any]) -> list[Span]:
     runs = [(label, _numbers(list(run))) for label, run in groupby(steps, value)]
-    return [(numbers[0], numbers[-1], label, "--hover") for label, numbers in runs if label]
+    return [Span(numbers[0], numbers[-1], label, "--hover") for label, numbers in runs if label]
 
 
 def _directions(steps: Sequence[Step]) -> list[Span]:
@@ -159,37 +174,41 @@ def _directions(steps: Sequence[Step]) -> list[Span]:
         heading = Direction(value)
         if heading in TURNING_POINTS:
             shade = "--rising" if heading is Direction.RECOVERY else "--falling"
-        return first, last, str(heading.label), shade
+        return Span(first, last, str(heading.label), shade)
 
     return [worded(*run) for run in _runs(steps, lambda step: step.direction)]
 
 
-def _windows(picked: Step) -> dict[str, list[Span]]:
+def _windows(picked: Step) -> dict[Key, list[Span]]:
     constants = picked.constants
     windows = [
-        (_("Weights: %(turns)d"), constants.weight_turns, picked.felt),
-        (_("Direction: %(turns)d"), constants.direction_turns, picked.direction_window),
-        (_("Style: %(turns)d"), constants.style_turns, picked.style_window),
+        (_("The weights use the last %(turns)d feelings"), constants.weight_turns, picked.felt),
+        (
+            _("The direction uses %(turns)d turns"),
+            constants.direction_turns,
+            picked.direction_window,
+        ),
+        (_("The style uses %(turns)d turns"), constants.style_turns, picked.style_window),
     ]
-    return {
-        label % {"turns": size}: [
-            (max(s.number, 1), picked.spoken.number, "", "--window") for s in spoken[:1]
-        ]
-        for label, size, spoken in windows
-    }
+    spans = {}
+    for level, (label, size, spoken) in enumerate(windows, start=1):
+        numbers = [each.number for each in spoken if each.number > 0]
+        span = [Span(numbers[0], numbers[-1], "", f"--level-{level}")] if numbers else []
+        spans[Key(label % {"turns": size}, f"stroke level-{level}")] = span
+    return spans
 
 
 def _lane(level: float, spans: list[Span]) -> Json:
-    is_labelled = any(label for _first, _last, label, _colour in spans)
+    is_labelled = any(span.label for span in spans)
     return {
         "type": "bar",
         "orientation": "h",
         "y": [level] * len(spans),
-        "base": [span[0] - 0.47 for span in spans],
-        "x": [span[1] - span[0] + 0.94 for span in spans],
-        "text": [as_text(span[2]) for span in spans],
-        "marker": {"color": [span[3] for span in spans], "line": {"width": 0}},
-        "width": 0.095 if is_labelled else 0.018,
+        "base": [span.first - 0.47 for span in spans],
+        "x": [span.last - span.first + 0.94 for span in spans],
+        "text": [as_text(span.label) for span in spans],
+        "marker": {"color": [span.colour for span in spans], "line": {"width": 0}},
+        "width": 0.095 if is_labelled else 0.012,
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,

@@ -50,7 +50,7 @@ def over_time(title: str, bars: Sequence[tuple[Bucket, Counts]], shares: bool = 
         "bargap": 0.2 if len(bars) > 8 else 0.7,
         "xaxis": labelled_axis([bucket.tick for bucket, _counts in bars]),
         "yaxis": axis(
-            domain=[0, 0.82 if marks else 1], ticksuffix="%" * shares, rangemode="tozero"
+            domain=[0, 0.82 if marks else 1], ticksuffix="%" if shares else "", rangemode="tozero"
         ),
         "barnorm": "percent" if shares else "",
     }

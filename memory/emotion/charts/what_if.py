@@ -54,14 +54,13 @@ def decay_curves(constants: Constants) -> Chart:
     )
 
 
-def compared(tried: Sequence[Step], present: Sequence[Step]) -> Chart:
+def compared(tried: Sequence[Step], present: Sequence[Step], all_lines: bool) -> Chart:
     """The same turns under both sets of constants."""
     numbers = [step.spoken.number for step in tried]
     new, old = history.curves(tried), history.curves(present)
     pairs = {emotion: (curve, old[emotion]) for emotion, curve in new.items() if emotion in old}
-    shadows = [
-        line(numbers, curve, colour(emotion.sector), opacity=0.3) for emotion, curve in old.items()
-    ]
+    drawn = new if all_lines else history.strongest(new)
+    shadows = [line(numbers, old[e], colour(e.sector), opacity=0.3) for e in drawn if e in old]
     described = [
         hover(
             *(
@@ -77,14 +76,15 @@ def compared(tried: Sequence[Step], present: Sequence[Step]) -> Chart:
     return Chart(
         name="replay",
         title=_("The conversation, replayed"),
-        traces=[*shadows, *history.lines(new, numbers), hovered],
+        traces=[*shadows, *history.lines(drawn, numbers), hovered],
         layout={
             "hovermode": "x",
             "xaxis": history.turn_axis(tried),
             "yaxis": axis(range=[0, 1.03]),
             "shapes": [threshold(tried[0].constants.least_weight)],
         },
-        legend=[*history.keys(new), Key(_("Pale: with the present constants"), "stroke pale")],
+        legend=[*history.keys(drawn), Key(_("Pale: with the present constants"), "stroke pale")],
+        undrawn=len(new) - len(drawn),
         columns=[
             _("Turn"),
             *(name for e in pairs for name in (str(e.label), at_present % {"emotion": e.label})),

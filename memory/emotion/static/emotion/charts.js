@@ -27,34 +27,36 @@
     return JSON.parse(plot.dataset.figure, (key, value) => (key.endsWith("color") ? resolved(value) : value));
   }
 
-  async function draw(plot) {
-    const isNew = !plot.data;
-    await Plotly.react(plot, { ...figureOf(plot), config: { displayModeBar: false, doubleClick: false } });
-    if (!isNew) return;
-    plot.on("plotly_click", ({ points: [point] }) => point.customdata && follow(plot, point.customdata));
-    plot.on("plotly_hover", ({ points: [point] }) => plot.classList.toggle("leads", Boolean(point.customdata)));
-    plot.on("plotly_unhover", () => plot.classList.remove("leads"));
-    plot.dataset.state = "drawn";
-    resized.observe(plot);
+  // Plotly works asynchronously, and throws if a plot is purged meanwhile. So its tasks take turns.
+  const tasks = new WeakMap();
+  function inTurn(plot, task) {
+    tasks.set(plot, (tasks.get(plot) ?? Promise.resolve()).then(task));
   }
 
-  // Within [data-picks], a link or a point replaces only that part of the page.
-  function follow(source, url) {
-    const part = source.closest("[data-picks]");
-    if (!part) return location.assign(url);
-    history.replaceState(null, "", url);
-    htmx.ajax("GET", url, { source: part, target: part, select: `#${part.id}`, swap: "outerHTML" });
+  function draw(plot) {
+    inTurn(plot, async () => {
+      if (!plot.isConnected) return;
+      await Plotly.react(plot, { ...figureOf(plot), config: { displayModeBar: false, doubleClick: false } });
+      if (plot.dataset.state === "drawn") return;
+      plot.on("plotly_click", ({ points: [point] }) => point.customdata && follow(plot, point.customdata));
+      plot.on("plotly_hover", ({ points: [point] }) => plot.classList.toggle("leads", Boolean(point.customdata)));
+      plot.on("plotly_unhover", () => plot.classList.remove("leads"));
+      plot.dataset.state = "drawn";
+      resized.observe(plot);
+    });
   }
 
   const resized = new ResizeObserver((entries) => {
-    for (const { target } of entries) if (target.checkVisibility()) Plotly.Plots.resize(target);
+    for (const { target: plot } of entries) {
+      inTurn(plot, () => plot.checkVisibility() && Plotly.relayout(plot, { autosize: true }));
+    }
   });
 
   const seen = new IntersectionObserver((entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       seen.unobserve(target);
       load().then(
-        () => target.isConnected && draw(target),
+        () => draw(target),
         () => (target.dataset.state = "failed"),
       );
     }
@@ -65,23 +67,77 @@
   });
 
   document.addEventListener("htmx:beforeCleanupElement", ({ target }) => {
-    if (!target.matches?.("[data-state=drawn]")) return;
-    resized.unobserve(target);
-    Plotly.purge(target);
+    if (!tasks.has(target)) return;
+    inTurn(target, () => {
+      resized.unobserve(target);
+      Plotly.purge(target);
+    });
   });
 
   dark.addEventListener("change", () => document.querySelectorAll("[data-state=drawn]").forEach(draw));
 
+  // The address holds all that the reader has set. It changes at the gesture, before any answer.
+  function remember(change) {
+    const url = new URL(location);
+    change(url.searchParams);
+    history.replaceState(null, "", url);
+  }
+
+  // Within [data-picks], a link or a point picks a turn, and replaces only that part of the page.
+  function follow(source, url) {
+    const part = source.closest("[data-picks]");
+    if (!part) return location.assign(url);
+    const { searchParams } = new URL(url, location);
+    remember((query) => searchParams.forEach((value, name) => query.set(name, value)));
+    const options = { source: part, target: part, select: `#${part.id}`, swap: "outerHTML" };
+    part.dataset.picked = searchParams.get("turn");
+    htmx.ajax("GET", location.href, options);
+  }
+
+  // Steps count from the turn last asked for, so that none is lost while an answer is on its way.
+  function step(link) {
+    const { picks, picked, base } = link.closest("[data-picks]").dataset;
+    const keys = picks.split(" ");
+    const key = keys[keys.indexOf(picked) + Number(link.dataset.step)];
+    if (key) follow(link, `${base}&turn=${key}`);
+  }
+
+  // A link with data-sets changes the parameters that it names, and keeps the others as they are by now.
+  function carryOver(link) {
+    const [own, url] = [new URL(link.href), new URL(location)];
+    for (const name of link.dataset.sets.split(" ")) {
+      url.searchParams.delete(name);
+      if (own.searchParams.has(name)) url.searchParams.set(name, own.searchParams.get(name));
+    }
+    link.href = url;
+  }
+
   document.addEventListener("click", (event) => {
-    const link = event.target.closest("[data-picks] a[data-pick]");
-    if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+    const link = event.target.closest("a");
+    if (link?.matches("[href][data-sets]")) carryOver(link);
+    if (!link?.matches("[data-picks] :is([data-pick], [data-step])")) return;
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    follow(link, link.href);
+    if (link.dataset.step) step(link);
+    else follow(link, link.href);
   });
 
+  document.addEventListener("toggle", ({ target }) => {
+    if (!target.matches("[data-remembers] [data-table]") || !target.isConnected) return;
+    remember((query) => {
+      query.delete("open", target.dataset.table);
+      if (target.open) query.append("open", target.dataset.table);
+    });
+  }, true);
+
   document.addEventListener("input", ({ target }) => {
-    if (target.type !== "range") return;
+    if (!target.matches(".sliders input")) return;
     const shown = target.valueAsNumber.toLocaleString(document.documentElement.lang, { minimumFractionDigits: 2 });
     target.closest("label").querySelector("output").value = shown;
+    remember((query) => query.set(target.name, target.value));
+  });
+
+  document.addEventListener("htmx:configRequest", ({ detail }) => {
+    if (detail.elt.matches(".sliders")) detail.path = location.href;
   });
 })();

@@ -1,0 +1,3 @@
+"""What this app adds to those below it."""
+
+import memory.conversations.index

@@ -1,0 +1,147 @@
+"""Keeping our index of turns in step with the log.
+
+The worker does it ahead of time, and every reader does what is left, so no answer is stale.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Max, Q, QuerySet
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from memory.conversations import log, recollections
+from memory.conversations.models import IndexedTurn, Progress
+from memory.conversations.turns import Placed, arranged
+from memory.stores.indexes import has_trigrams
+from memory.stores.models import LogRow
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch, insert_rows, lock, patiently, update_rows
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.jobs.routines import routine
+
+LOCK = "index of turns"
+PLACED_AT_ONCE = 4000
+READ_AT_ONCE = 500
+LOOKBACK = 100
+"""Rows may commit out of the order of their ids, so the last few are compared again."""
+READER_SECONDS = 3.0
+# Not in a migration, since a new database gets pg_trgm only with Novaberg's tables.
+_INDEX_WORDS = f"""CREATE INDEX IF NOT EXISTS turn_words ON {IndexedTurn._meta.db_table}
+    USING gin (said gin_trgm_ops) WITH (gin_pending_list_limit = 1024)"""
+
+
+class _Row(NamedTuple):
+    id: int
+    user_id: str
+    character_id: str
+    written_at: datetime
+
+
+def catch_up(words: bool = False) -> None:
+    """For a reader, who waits only so long. Search needs the `words` too."""
+    deadline = time.monotonic() + READER_SECONDS
+    while not _step(words):
+        if time.monotonic() > deadline:
+            raise Unavailable(_("Novaberg's log is still being indexed. Try again in a minute."))
+
+
+@routine(gettext_lazy("Indexing conversations"), every=5)
+def keep_up() -> bool:
+    return not _step(words=True)
+
+
+@routine(gettext_lazy("Comparing the index of conversations with the log"), every=6 * 3600)
+def review() -> None:
+    """Compare the whole log, which finds the rows that were deleted or came very late."""
+    after: int | None = 0
+    while after is not None and LogRow.installed():
+        after, _gone = patiently(partial(_compare, after))
+
+
+def start_over() -> None:
+    """Have the whole log compared before the next read. What still agrees with it is kept."""
+    Progress.objects.update(last_id=0)
+
+
+def _step(words: bool) -> bool:
+    """Do one batch, and tell whether that was all."""
+    steps: list[Callable[[], bool]] = [_place, _read] if words else [_place]
+    return not LogRow.installed() or all(map(patiently, steps))
+
+
+@transaction.atomic
+def _place() -> bool:
+    lock(LOCK)
+    reached = Progress.objects.get_or_create(pk=1)[0].last_id
+    newest = LogRow.objects.aggregate(last=Max("pk"))["last"] or 0
+    end, gone = _compare(min(reached, newest) - LOOKBACK)
+    if any(row.id <= reached for row in gone):
+        start_over()
+        return False
+    if (last_id := end or newest) != reached:
+        Progress.objects.update(last_id=last_id)
+    return end is None
+
+
+@transaction.atomic(savepoint=False)
+def _compare(after: int) -> tuple[int | None, set[_Row]]:
+    """Mend a batch. Gives its last id, or None at the log's end, and the rows that are gone."""
+    lock(LOCK)
+    paired = Q(user_id__isnull=False, character_id__isnull=False)
+    logged = _rows(LogRow.objects.filter(log.IS_TURN, paired, pk__gt=after), PLACED_AT_ONCE)
+    end = max(logged).id if len(logged) == PLACED_AT_ONCE else None
+    beyond = IndexedTurn.objects.filter(pk__gt=after)
+    known = _rows(beyond.filter(pk__lte=end) if end else beyond)
+    if gone := known - logged:
+        IndexedTurn.objects.filter(pk__in=[row.id for row in gone]).delete()
+    changed: dict[tuple[str, str], set[_Row]] = defaultdict(set)
+    for row in known ^ logged:
+        changed[row.user_id, row.character_id].add(row)
+    for pair, rows in changed.items():
+        _arrange(Access.of_operator(*pair), [row.written_at for row in rows], rows - gone)
+    return end, gone
+
+
+def _rows(found: QuerySet[LogRow] | QuerySet[IndexedTurn], most: int | None = None) -> set[_Row]:
+    return {_Row(*row) for row in found.order_by("pk").values_list(*_Row._fields)[:most]}
+
+
+def _arrange(access: Access, times: Collection[datetime], new: Collection[_Row]) -> None:
+    """Place the new turns, and those whose place the changes at these times can have moved."""
+    first, last = min(times), max(times)
+    own = IndexedTurn.objects.of(access).order_by("written_at", "pk").values_list(*Placed._fields)
+    before, after = own.filter(written_at__lt=first).last(), own.filter(written_at__gt=last).first()
+    affected = Q(written_at__range=(first, last))
+    if after:
+        affected |= Q(conversation_id=Placed(*after).conversation_id, written_at__gt=last)
+    present = {Placed(*row) for row in own.filter(affected)}
+    turns = [*present, *(Placed(row.written_at, row.id) for row in new)]
+    moved = set(arranged(Placed(*before) if before else None, turns)) - present
+    pair = {"user_id": access.user_id, "character_id": access.character_id}
+    insert_rows(IndexedTurn, [turn._asdict() | pair for turn in sorted(moved)], replace=True)
+
+
+@transaction.atomic
+def _read() -> bool:
+    lock(LOCK)
+    unread = _rows(IndexedTurn.objects.filter(said=None), READ_AT_ONCE)
+    if unread and has_trigrams():
+        fetch(_INDEX_WORDS)
+    values: dict[int | None, dict[str, object]] = {
+        row.id: {"said": "", "recalled": None} for row in unread
+    }
+    for pair in {(row.user_id, row.character_id) for row in unread}:
+        access = Access.of_operator(*pair)
+        turns = log.turns(log.rows(access).filter(pk__in=values))
+        recalled = recollections.logged(access, [turn.turn_id for turn in turns])
+        for turn in turns:
+            said = f"{turn.prompt}\n{turn.response}"
+            values[turn.id] = {"said": said, "recalled": recalled.get(turn.turn_id)}
+    update_rows(IndexedTurn, values)
+    return len(unread) < READ_AT_ONCE

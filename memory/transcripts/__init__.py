@@ -1,0 +1,1 @@
+"""The pages and calls for reading conversations, and searching what was said."""
