@@ -10,8 +10,9 @@ import orjson
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.fields.json import KT, KeyTransform
 from django.db.models.functions import Cast, Left
+from novaberg_admin.times import EARLIEST, LATEST
 
-from memory.conversations.turns import EARLIEST, LATEST, PAUSE, Turn
+from memory.conversations.turns import PAUSE, Turn
 from memory.conversations.utterances import CHARACTER, MALFORMED, USER, Record, Utterance, record
 from memory.stores.emotions import NEUTRAL
 from memory.stores.models import LogRow

@@ -9,6 +9,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
+from novaberg_admin.times import LATEST
 
 from memory.conversations import index, live, log
 from memory.conversations.models import IndexedTurn
@@ -74,15 +75,13 @@ def _current(
 @_current
 def conversations(access: Access, paging: Paging, until: date | None = None) -> Page[Conversation]:
     """The newest first, of those that began up to a day."""
-    firsts = _indexed(access).filter(position=1)
-    if until:
-        firsts = firsts.filter(written_at__lt=day_start(until + DAY))
+    until = until or LATEST.date()
+    firsts = _indexed(access).filter(position=1, written_at__lt=day_start(until + DAY))
     page = page_of_rows(firsts, paging, *NEWEST)
     logged, running = _summaries(access, [first.id for first in page.items]), _running(access)
     found = [running if running and running.id == each.id else each for each in logged]
-    if running and running.id == RUNNING and not page.previous:
-        if not until or running.began < day_start(until + DAY):
-            found.insert(0, running)
+    if running and running.id == RUNNING and not page.previous and running.day <= until:
+        found.insert(0, running)
     return page.showing(found)
 
 

@@ -1,14 +1,13 @@
 """A turn, and the rule that groups turns into conversations."""
 
 from collections.abc import Iterable, Iterator
-from datetime import UTC, date, datetime, timedelta
+from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
 from timeline.periods import local
 
 PAUSE = timedelta(hours=4)
 """A longer one starts a new conversation."""
-EARLIEST, LATEST = datetime(2, 1, 1, tzinfo=UTC), datetime(9998, 1, 1, tzinfo=UTC)
 
 
 class Turn(NamedTuple):

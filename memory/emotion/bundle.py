@@ -5,8 +5,8 @@ from datetime import date
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
+from novaberg_admin.times import EARLIEST, LATEST
 
-from memory.conversations.turns import EARLIEST, LATEST
 from memory.conversations.utterances import Flaw, Reason
 from memory.emotion import periods
 from memory.emotion.charts import sectors

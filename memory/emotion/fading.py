@@ -6,8 +6,8 @@ from django.db.models import F, FloatField, Func, QuerySet, Value
 from django.db.models.functions import Greatest, Ln
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
+from novaberg_admin.times import EARLIEST, LATEST
 
-from memory.conversations.turns import EARLIEST, LATEST
 from memory.emotion.charts.chart import Chart, Key, axis, decimal, hover, line, threshold
 from memory.emotion.decay import node_lifetime, node_weight
 from memory.stores.emotion_constants import configured

@@ -7,9 +7,9 @@ from typing import Annotated, Any
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
+from novaberg_admin.times import EARLIEST, LATEST
 from rest_framework import serializers
 
-from memory.conversations.turns import EARLIEST, LATEST
 from memory.conversations.utterances import LIVE, LOG, ROLES, USER
 from memory.stores.emotion_constants import as_number
 from novaberg_admin.errors import Invalid

@@ -1,68 +1,66 @@
 """Repairing findings, and leaving them. Both run the check again, within their own change."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_noop
 
-from memory.health.checks import CHECKS
 from memory.health.findings import Check, Finding, Repair
-from memory.health.models import Dismissal
-from memory.health.report import DISMISSED, open_findings
-from memory.stores.refs import MOST_REFS
+from memory.health.report import DISMISSALS, open_findings
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import Action, action
-from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Caption, Key, Table, register
+from novaberg_admin.journal.draft import MOST_ROWS, Draft
 
 Picked = Collection[str] | None
 """The ids of findings. None stands for all whose answer is certain."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class DismissalTable(Table):
-    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
-        rows = Dismissal.objects.of(access).filter(pk__in=keys).values_list("pk", "check_name")
-        return {
-            pk: Caption(str(CHECKS[name].title), access.url("health-check", name))
-            for pk, name in rows
-        }
+class Repaired(NamedTuple):
+    findings: list[Finding]
+    remaining: int
+    """How many more there were than one change can take."""
 
 
-DISMISSALS = register(
-    DismissalTable(name="dismissal", label=gettext_lazy("Left as it is"), model=Dismissal)
-)
-
-
-def repair_of(check: Check) -> Action[[Picked], list[Finding]]:
-    """The check's repair as an action, which returns the findings that it dealt with."""
+def repair_of(check: Check) -> Action[[Picked], Repaired]:
     if not check.repair:
         raise Invalid(_("This check has no repair: each case needs a decision."))
     return action(check.repair.label)(partial(_repair, check, check.repair))
 
 
-@action(DISMISSED)
+@action(gettext_noop("Left findings as they are"))
 def dismiss(draft: Draft, check: Check, picked: Collection[str]) -> None:
     if check.page:
         raise Invalid(_("These are decided on a page of their own."))
+    if not picked:
+        raise Invalid(_("Select at least one finding."), field="findings")
     findings = _chosen(draft.access, check, picked)
-    draft.insert(DISMISSALS, [Dismissal(check_name=check.name, finding=f.id) for f in findings])
+    DISMISSALS.dismiss(draft, [(check.name, finding.id) for finding in findings])
 
 
-def _repair(check: Check, repair: Repair, draft: Draft, picked: Picked) -> list[Finding]:
-    findings = [finding for finding in _chosen(draft.access, check, picked) if finding.remedy]
-    if picked is None and not draft.access.can_write_shared:
-        # Shared rows mustn't hold up the pair's own. Once they are alone, the write is refused.
-        findings = [finding for finding in findings if not finding.is_shared] or findings
-    if findings := findings[:MOST_REFS]:
-        repair.apply(draft, findings)
-    return findings
+def _repair(check: Check, repair: Repair, draft: Draft, picked: Picked) -> Repaired:
+    chosen, possible = _chosen(draft.access, check, picked), []
+    if chosen and not any(finding.table.can_edit(draft.access) for finding in chosen):
+        draft.access.require_write_to(None)
+    for finding in chosen:
+        if not finding.remedy:
+            draft.leave_out(
+                finding.table, [finding.key], _("It has no repair, and needs a decision.")
+            )
+        elif not finding.table.can_edit(draft.access):
+            reason = _("This needs a curator's grant on all of this user's characters (*).")
+            draft.leave_out(finding.table, [finding.key], reason)
+        else:
+            possible.append(finding)
+    if taken := possible[:MOST_ROWS]:
+        repair.apply(draft, taken)
+    done = [each for each in taken if each.key not in draft.left_out.get(each.table, ())]
+    return Repaired(done, len(possible) - len(taken))
 
 
 def _chosen(access: Access, check: Check, picked: Picked) -> list[Finding]:
-    """One that has been put right meanwhile is simply left out."""
+    """One that has been put right meanwhile needs nothing more."""
     findings, ids = open_findings(access, check), set(picked or ())
     return [f for f in findings if (f.certain if picked is None else f.id in ids)]

@@ -29,6 +29,8 @@ class Finding(NamedTuple):
     """Tells this defect from another of the same row, so that leaving one hides no other."""
     data: Any = None
     """For the check's own repair."""
+    dialog: str = ""
+    """The URL of a dialog that the remedy leads to, where it has something to ask."""
 
     @property
     def ref(self) -> str:

@@ -2,7 +2,6 @@
 
 from django.utils.translation import gettext_lazy as _
 
-import memory.health.actions
 from memory.health.report import total
 from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section

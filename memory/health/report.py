@@ -1,21 +1,19 @@
 """A pair's open findings, and their counts."""
 
+from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
-from django.db.models import Max
-from django.utils.translation import gettext as _
-from django.utils.translation import gettext_noop
+from django.utils.timezone import localdate
+from django.utils.translation import gettext, gettext_lazy
 
+from memory.dismissals.kinds import DismissalKind, Subject
 from memory.health.checks import CHECKS
 from memory.health.findings import Check, Finding
-from memory.health.models import Dismissal
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.errors import Missing
-from novaberg_admin.journal.models import Change
-
-DISMISSED = gettext_noop("Left findings as they are")
-_OWN_ACTIONS = [DISMISSED, *(check.repair.label for check in CHECKS.values() if check.repair)]
+from novaberg_admin.journal.tables import Caption, register
 
 
 class Tally(NamedTuple):
@@ -25,18 +23,28 @@ class Tally(NamedTuple):
     """How many of them a repair puts right without asking."""
 
 
+def _described(access: Access, subjects: Collection[Subject]) -> dict[Subject, Caption]:
+    return {
+        (name, finding): Caption(str(CHECKS[name].title), access.url("health-check", name))
+        for name, finding in subjects
+    }
+
+
+DISMISSALS = register(
+    DismissalKind(name="dismissal", label=gettext_lazy("Left as it is"), describe=_described)
+)
+
+
 def check_named(name: str) -> Check:
     if name not in CHECKS:
-        raise Missing(_("There is no such check."))
+        raise Missing(gettext("There is no such check."))
     return CHECKS[name]
 
 
 def open_findings(access: Access, check: Check) -> list[Finding]:
     findings = list(check.find(access))
-    dismissals = Dismissal.objects.of(access).filter(check_name=check.name, active=True)
-    if findings and (left := set(dismissals.values_list("finding", flat=True))):
-        return [finding for finding in findings if finding.id not in left]
-    return findings
+    left = DISMISSALS.subjects(access) if findings else set()
+    return [finding for finding in findings if (check.name, finding.id) not in left]
 
 
 def tallies(access: Access) -> list[Tally]:
@@ -46,7 +54,5 @@ def tallies(access: Access) -> list[Tally]:
 
 
 def total(access: Access) -> int:
-    """It follows a repair at once. After other changes, a large store is counted again aside."""
-    repairs = Change.objects.of_user(access.user_id).filter(action__in=_OWN_ACTIONS)
-    key = ("health", access.key, repairs.aggregate(last=Max("pk"))["last"])
-    return remember(access.user_id, key, lambda: sum(t.found for t in tallies(access)), lazy=True)
+    key = ("health", access.key, frozenset(access.roles), localdate())
+    return sum(tally.found for tally in remember(access.user_id, key, partial(tallies, access)))

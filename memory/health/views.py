@@ -1,8 +1,5 @@
 from collections import Counter
-from collections.abc import Sequence
-from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -10,13 +7,12 @@ from django.views.decorators.http import require_POST, require_safe
 from memory.health.actions import dismiss, repair_of
 from memory.health.findings import Finding
 from memory.health.report import check_named, open_findings, tallies
-from memory.health.subjects import in_order, subjects
-from memory.stores.refs import MOST_REFS
-from memory.ui.rows import rows
+from memory.health.subjects import Subject, page_of_findings
+from memory.ui.rows import Row, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.entries import labelled
-from novaberg_admin.web.inputs import PAGE_SIZE
 from novaberg_admin.web.pages import announce, pair_page
+from novaberg_admin.web.paging import Page, Paging
 
 SAMPLE = 5
 
@@ -39,12 +35,11 @@ def findings(request: HttpRequest, access: Access, check: str) -> HttpResponse:
     chosen = check_named(check)
     if chosen.page:
         return redirect(access.url(chosen.page))
-    found = in_order(open_findings(access, chosen))
-    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    found = open_findings(access, chosen)
     context = {
         "check": chosen,
-        "page": page,
-        "items": _items(access, page),
+        "page": _shown(access, found, Paging.read(request.GET)),
+        "total": len(found),
         "certain": sum(finding.certain for finding in found),
     }
     return render(request, "health/check.html", context)
@@ -56,16 +51,18 @@ def preview(request: HttpRequest, access: Access, check: str) -> HttpResponse:
     """For the findings named, or else for all whose answer is certain."""
     chosen = check_named(check)
     done = repair_of(chosen).preview(access, _picked(request) or None)
+    found, remaining = done.value
     context = {
         "check": chosen,
-        "remedies": Counter(str(finding.remedy) for finding in done.value).most_common(),
+        "remedies": Counter(str(finding.remedy) for finding in found).most_common(),
         "counts": labelled(done.counts),
-        "items": _items(access, in_order(done.value)[:SAMPLE]),
-        "unseen": max(len(done.value) - SAMPLE, 0),
-        "is_capped": len(done.value) == MOST_REFS,
-        "picked": " ".join(finding.id for finding in done.value),
+        "left_out": [done.remark] if done.left_out else [],
+        "sample": _shown(access, found, Paging(limit=SAMPLE)).items,
+        "unseen": max(len(found) - SAMPLE, 0),
+        "remaining": remaining,
+        "picked": " ".join(finding.id for finding in found),
     }
-    return render(request, "health/check.html#preview", context)
+    return render(request, "health/preview.html", context)
 
 
 @require_POST
@@ -87,7 +84,10 @@ def _picked(request: HttpRequest) -> list[str]:
     return " ".join(request.POST.getlist("findings")).split()
 
 
-def _items(access: Access, found: Sequence[Finding]) -> list[dict[str, Any]]:
-    shown = subjects(access, list(found))
-    prepared = {row.ref: row for row in rows(access, [s.memory for s in shown if s.memory])}
-    return [{**subject._asdict(), "row": prepared.get(subject.finding.ref)} for subject in shown]
+def _shown(
+    access: Access, found: list[Finding], paging: Paging
+) -> Page[tuple[Subject, Row | None]]:
+    page = page_of_findings(access, found, paging)
+    memories = [subject.memory for subject in page.items if subject.memory]
+    prepared = {row.ref: row for row in rows(access, memories)}
+    return page.showing((subject, prepared.get(subject.finding.ref)) for subject in page.items)

@@ -1,20 +1,37 @@
 """What Novaberg has learned since an account's last visit."""
 
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.utils.timezone import localdate, now
 
+from memory.conversations import reading
+from memory.conversations.origins import origins
+from memory.conversations.reading import Conversation
 from memory.overview.models import Visit
 from memory.query.filters import Filters
+from memory.query.memories import Memory
 from memory.query.selection import Selection
+from memory.ui.rows import Row, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
+from novaberg_admin.errors import Unavailable
 from timeline.periods import day_start
 
 AWAY = timedelta(minutes=30)
 """A shorter absence is part of the same visit, so the news outlast a reload or a detour."""
+GROUPS = 3
+ROWS_IN_GROUP = 4
+
+
+class Group(NamedTuple):
+    conversation: Conversation | None
+    """None for what came of no turn, such as a file that she read."""
+    rows: list[Row]
 
 
 def week_ago() -> datetime:
@@ -44,8 +61,19 @@ def by_store(access: Access, since: datetime) -> dict[str, int]:
 
     def count() -> dict[str, int]:
         selection = learned(access, since, Filters())
-        rows = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
-        counted = fetch(rows, selection.params) if rows else []
+        sql = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
+        counted = fetch(sql, selection.params) if sql else []
         return {store: n for store, n in sorted(counted, key=lambda row: -row[1]) if n}
 
     return remember(access.user_id, ("news", access.key, since), count)
+
+
+def by_conversation(access: Access, newest_first: Sequence[Memory]) -> list[Group]:
+    """The newest few memories of each of the last conversations."""
+    turns, places = origins(access, newest_first), {}
+    with suppress(Unavailable):
+        places = reading.holding(access, turns.values())
+    groups: dict[Conversation | None, list[Row]] = defaultdict(list)
+    for row in rows(access, newest_first):
+        groups[places.get(turns[row.ref].id) if row.ref in turns else None].append(row)
+    return [Group(where, own[:ROWS_IN_GROUP]) for where, own in groups.items()][:GROUPS]

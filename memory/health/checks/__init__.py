@@ -5,9 +5,11 @@ from memory.health.checks import (
     entity_links,
     entries,
     names,
+    objects,
     promotion,
     revivals,
     short_term,
+    times,
 )
 
 CHECKS = {
@@ -20,10 +22,13 @@ CHECKS = {
         entries.FLAGS,
         entries.ANCHOR_REMINDERS,
         entries.ANCHOR_THEMES,
+        entries.UNSEEN,
+        times.IMPOSSIBLE,
         names.DUPLICATES,
         names.RETURNED,
         short_term.BROKEN,
         promotion.LOST,
         revivals.REVIVED,
+        objects.REBOUND,
     )
 }

@@ -60,8 +60,9 @@ def _lost(access: Access) -> Iterator[Finding]:
     of_siblings = set(Entry.objects.of_user(access.user_id).values_list("pk", flat=True)) - own
     for carrier, number, key, anchor in matching(access, "anchor_id", on_none, living=living):
         if not (anchor in of_siblings and carrier.is_shared):
-            problem = _RETIRED if anchor in own else _ELSEWHERE
-            yield Finding(carrier, number, key, problem, _CLEAR, detail=anchor * (anchor in own))
+            # The id of another pair's entry is none of the reader's business.
+            problem, detail = (_RETIRED, anchor) if anchor in own else (_ELSEWHERE, "")
+            yield Finding(carrier, number, key, problem, _CLEAR, detail=detail)
 
 
 def _clear(draft: Draft, findings: Sequence[Finding]) -> None:

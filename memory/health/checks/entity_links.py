@@ -24,9 +24,9 @@ _TWICE, _KEEP_ONE = _("The same entity is bound more than once."), _("Keep one")
 
 def living_entities(access: Access) -> dict[int, int]:
     """The active entity that each id stands for: itself, or the one that it was merged into."""
-    active = Entity.objects.of(access).filter(active=True).values_list("pk", flat=True)
+    active = Entity.objects.of_user(access.user_id).filter(active=True).values_list("pk", flat=True)
     living = {pk: pk for pk in active}
-    merges = Alias.objects.of(access).filter(active=True, merged_from_id__isnull=False)
+    merges = Alias.objects.of_user(access.user_id).filter(active=True, merged_from_id__isnull=False)
     merged = merges.order_by("pk").values_list("merged_from_id", "entity_id")
     ends = chain_ends({old: new for old, new in merged if old and old not in living})
     return {old: new for old, new in ends.items() if new in living} | living
@@ -42,7 +42,9 @@ def _dangling(access: Access) -> Iterator[Finding]:
 
     living = living_entities(access)
     active = set(living.values())
-    retired = set(Entity.objects.of(access).filter(active=False).values_list("pk", flat=True))
+    retired = set(
+        Entity.objects.of_user(access.user_id).filter(active=False).values_list("pk", flat=True)
+    )
     for carrier, number, key, ids in matching(access, "entity_ids", holds_one, active=list(active)):
         first = next((pk for pk in ids if pk is not None and pk not in active), None)
         problem = _MERGED if first in living else _RETIRED if first in retired else _MISSING

@@ -1,23 +1,28 @@
-"""Timeline rows that break the rules of their type."""
+"""Timeline rows that break the rules of their type, or that the companion never sees."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from django.db.models import Q
+from django.utils.timezone import now
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
+from novaberg_admin.times import EARLIEST
 
 from memory.health.findings import Check, Finding, Repair, rewrite
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
+from timeline.actions import advance
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
 from timeline.office import remembered
-from timeline.types import ANCHOR, APPOINTMENT, FLAG_LABELS, OFFICE_DAY, TYPES, Flags
+from timeline.sight import unseen_date
+from timeline.types import ANCHOR, APPOINTMENT, FLAG_LABELS, OFFICE_DAY, TYPES, Flags, is_yearly
 
 _RESET = _("Novaberg has turned this office day's overlap check back on."), _("Turn it off")
 _SET_FLAGS = _("Set the flags")
+_ADVANCE = _("Move to its next date")
 _REMINDS = _("Novaberg asks the user about this anchor every week."), _("Clear the date")
 _FALSE_THEME = _("It carries its type as a theme."), _("Remove the theme")
 
@@ -51,6 +56,8 @@ def _contradiction(name: str, flags: Flags, right: Flags) -> str:
 
 
 def _set_flags(draft: Draft, findings: Sequence[Finding]) -> None:
+    # An overlap that the right flags bring to light was there before.
+    draft.allow_conflict = True
     draft.update(TIMELINE, {finding.key: finding.data._asdict() for finding in findings})
 
 
@@ -74,6 +81,26 @@ def _remove_theme(draft: Draft, findings: Sequence[Finding]) -> None:
     rewrite(draft, findings, lambda table: ["themes"], without)
 
 
+def _unseen(access: Access) -> Iterator[Finding]:
+    yearly = Q(recurring=True) | Q(type__in=[name for name in TYPES if is_yearly(name, False)])
+    for entry in Entry.objects.of(access).filter(yearly, active=True, start__gt=EARLIEST):
+        if coming := unseen_date(entry.period, entry.yearly, now()):
+            problem = gettext("It is stored for %(stored)s, so she won't see it on %(next)s.")
+            yield Finding(
+                TIMELINE,
+                entry.pk,
+                entry.pk,
+                problem % {"stored": entry.period.label, "next": coming.label},
+                _ADVANCE,
+                certain=not entry.conflict_check,
+                detail=entry.period.start.date(),
+            )
+
+
+def _advance(draft: Draft, findings: Sequence[Finding]) -> None:
+    advance.within(draft, [finding.key for finding in findings])
+
+
 FLAGS = Check(
     name="timeline-flags",
     title=_("Entries with wrong flags"),
@@ -94,4 +121,11 @@ ANCHOR_THEMES = Check(
     explanation=_("Novaberg's start gave older anchors the name of their type as a theme."),
     find=_anchors(Q(themes__contains=[ANCHOR]), _FALSE_THEME),
     repair=Repair(gettext_noop("Removed the false theme of anchors"), _remove_theme),
+)
+UNSEEN = Check(
+    name="unseen-yearly",
+    title=_("Yearly entries that she won't see"),
+    explanation=_("Novaberg repeats nothing: she sees an entry only around its stored date."),
+    find=_unseen,
+    repair=Repair(gettext_noop("Moved yearly entries to their next date"), _advance),
 )

@@ -1,14 +1,14 @@
 """Entities that are probably one."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from memory.entities.duplicates import Duplicate, duplicates
+from memory.entities.duplicates import duplicates
 from memory.entities.likeness import Reason
-from memory.entities.merging import merge_entities
+from memory.entities.merging import collisions, merge_entities
 from memory.entities.tables import ENTITIES
 from memory.health.findings import Check, Finding, Repair
 from memory.stores.models import Alias, Entity, Fact
@@ -21,19 +21,12 @@ _MERGE = _("Merge again")
 
 
 def _duplicates(access: Access) -> Iterator[Finding]:
-    likely = duplicates(access)
-    returned = {(finding.data, finding.key) for finding in _returned_among(access, likely)}
-    for first, second, reason in likely:
-        if (first, second) not in returned:
-            yield Finding(ENTITIES, second, second, reason.label, detail=first)
+    for first, second, reason in duplicates(access):
+        yield Finding(ENTITIES, second, second, reason.label, detail=first)
 
 
 def _returned(access: Access) -> Iterator[Finding]:
-    return _returned_among(access, duplicates(access))
-
-
-def _returned_among(access: Access, likely: list[Duplicate]) -> Iterator[Finding]:
-    if not (pairs := [pair[:2] for pair in likely if pair.reason == Reason.ALIAS]):
+    if not (pairs := [pair.ids for pair in duplicates(access) if pair.reason == Reason.ALIAS]):
         return
     ids = {pk for pair in pairs for pk in pair}
     aliases = Alias.objects.of(access).filter(entity_id__in=ids, active=True)
@@ -41,25 +34,38 @@ def _returned_among(access: Access, likely: list[Duplicate]) -> Iterator[Finding
         (alias.entity_id, match_key(alias.name)): alias.merged_from_id
         for alias in aliases.filter(merged_from_id__isnull=False).order_by("pk")
     }
-    entities = Entity.objects.of(access).in_bulk({*ids, *merges.values()})
+    entities = Entity.objects.of_user(access.user_id).in_bulk({*ids, *merges.values()})
     facts = Fact.objects.of(access).filter(subject_id__in=ids, active=True)
     may_collide = {fact.subject_id for fact in facts if is_single_valued(fact)}
     appearances = Counter(pk for pair in pairs for pk in pair)
     for target, returned in ((entities[first], entities[second]) for first, second in pairs):
         if former := entities.get(merges.get((target.pk, match_key(returned.name)))):
             is_new = bool(former.invalid_at and returned.written_at >= former.invalid_at)
-            certain = is_new and appearances[returned.pk] == 1 and returned.pk not in may_collide
-            problem = gettext("This name was merged into “%(name)s”.") % {"name": target.name}
-            key = returned.pk
-            yield Finding(ENTITIES, key, key, problem, _MERGE, certain, target.pk, target.pk)
+            parties = {"entities": [target.pk, returned.pk], "target": target.pk}
+            yield Finding(
+                ENTITIES,
+                returned.pk,
+                returned.pk,
+                gettext("This name was merged into “%(name)s”.") % {"name": target.name},
+                _MERGE,
+                certain=is_new and appearances[returned.pk] == 1 and returned.pk not in may_collide,
+                detail=target.pk,
+                data=target.pk,
+                dialog=access.url("entities-merge", query=parties),
+            )
 
 
 def _merge_again(draft: Draft, findings: Sequence[Finding]) -> None:
-    sources: dict[int, list[int]] = defaultdict(list)
     for finding in findings:
-        sources[finding.data].append(finding.key)
-    for target_id, source_ids in sources.items():
-        merge_entities.within(draft, target_id, source_ids)
+        parties = {finding.key, finding.data}
+        if Entity.objects.of(draft.access).filter(pk__in=parties, active=False).exists():
+            reason = gettext("It or its target has just been merged into another entity.")
+            draft.leave_out(ENTITIES, [finding.key], reason)
+        elif not all(collision.agree for collision in collisions(draft.access, parties)):
+            reason = gettext("Its facts collide with its target's. Merge it by itself, to choose.")
+            draft.leave_out(ENTITIES, [finding.key], reason)
+        else:
+            merge_entities.within(draft, finding.data, [finding.key])
 
 
 DUPLICATES = Check(

@@ -133,6 +133,7 @@ def _names(access: Access, magnets: set[Magnet]) -> dict[Magnet, str]:
     entities = Entity.objects.of(access).filter(pk__in=entity_ids).values_list("pk", "name")
     entries = Entry.objects.of(access).filter(pk__in=entry_ids)
     return {
+        **{(Axis.ENTITY, pk): gettext("an entity") for pk in entity_ids},
         **{(Axis.ENTITY, pk): name for pk, name in entities},
         **{(Axis.TIME, entry.pk): time_label(entry) for entry in entries},
     }

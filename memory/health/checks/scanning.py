@@ -1,3 +1,5 @@
+"""One scan over all stores, for the checks of links."""
+
 from collections.abc import Iterator
 from typing import Any
 
