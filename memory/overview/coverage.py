@@ -22,7 +22,7 @@ class Share(NamedTuple):
     def percent(self) -> int:
         """0 only for none, and 100 only for all."""
         rounded = round(100 * self.number / self.total)
-        return min(max(rounded, int(self.number > 0)), 99 + (self.number == self.total))
+        return rounded if self.number in (0, self.total) else min(max(rounded, 1), 99)
 
 
 class Coverage(NamedTuple):

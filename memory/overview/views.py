@@ -1,11 +1,13 @@
 """The home page of a pair. What may be slow to count follows it as a fragment."""
 
+from dataclasses import field
 from datetime import datetime
+from typing import Annotated
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from rest_framework import serializers
+from rest_framework.serializers import DateTimeField
 
 from memory.butler.queue import loose_count
 from memory.changes.views import sampled
@@ -13,7 +15,7 @@ from memory.conversations.utterances import ROLES
 from memory.health import report
 from memory.overview import mood, news
 from memory.overview.coverage import coverage
-from memory.query.filters import Filters, ListInput
+from memory.query.filters import Filters
 from memory.query.selection import Selection
 from memory.reminders.listing import due
 from memory.reminders.upcoming import upcoming
@@ -22,16 +24,18 @@ from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.entries import entries_page
 from novaberg_admin.journal.tables import tables
-from novaberg_admin.web.inputs import valid, without_blanks
+from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import is_fragment, pair_page
+from novaberg_admin.web.paging import Paging
 
 ROWS = 5
+NEWEST = 40
 CHANGES = 3
 NAMES = 8
 
 
-class NewsInput(ListInput):
-    since = serializers.DateTimeField(default=news.week_ago)
+class NewsInput(Paging):
+    since: Annotated[datetime, DateTimeField()] = field(default_factory=news.week_ago)
 
 
 @require_safe
@@ -52,7 +56,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
             for store, number in stores.items()
         ],
         "entities": list(map(Chips(access).entity, entities.order_by("-written_at")[:NAMES])),
-        "rows": rows(access, latest.page(None, ROWS).memories),
+        "groups": news.by_conversation(access, latest.page(None, NEWEST).memories),
         "due_total": len(reminders),
         "due": [
             (group, reminder, reminder.url(access)) for group, reminder in reminders[::-1][:ROWS]
@@ -69,9 +73,9 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def all_news(request: HttpRequest, access: Access) -> HttpResponse:
-    asked = valid(NewsInput, without_blanks(request.GET))
-    since, filters = asked["since"], Filters.of(asked)
-    page = news.learned(access, since, filters).page(asked.get("cursor"), asked["limit"])
+    asked = NewsInput.read(without_blanks(request.GET))
+    since, filters = asked.since, Filters.read(request.GET)
+    page = news.learned(access, since, filters).page(asked.cursor, asked.limit)
     context = {
         "since": since,
         "stores": [tables[store].label for store in filters.store],
@@ -79,7 +83,7 @@ def all_news(request: HttpRequest, access: Access) -> HttpResponse:
         "more": page.cursor and _news_url(access, since, **filters.query(), cursor=page.cursor),
         "editable": access.can_write,
     }
-    is_further = is_fragment(request) and "cursor" in asked
+    is_further = is_fragment(request) and asked.cursor
     return render(
         request, "components/rows.html#items" if is_further else "overview/news.html", context
     )
