@@ -33,12 +33,12 @@ def logged(turns, start=START, step=MINUTE, field="user_emotion", text="Satz", *
     return [row.pk for row in rows]
 
 
-def live(turns, role="user", key="session:meister:nova:turns", text="Satz"):
+def live(turns, role="user", key="session:meister:nova:turns", text="Satz", start=START):
     for number, (emotion, arousal) in enumerate(turns):
         item = {
             "rolle": role,
             "inhalt": f"{text} {number}",
-            "zeit": (START + number * MINUTE).timestamp(),
+            "zeit": (start + number * MINUTE).timestamp(),
             "emotion": emotion,
             "arousal": arousal,
             "sprach_stil": "locker",

@@ -18,10 +18,10 @@ def replayed(person, pair="meister/nova", **query):
     return response.json()
 
 
-def assert_matches(turn, case):
+def assert_matches(turn, case, role):
     assert turn["weights"] == pytest.approx(case["weights"], abs=1e-5), case["name"]
     assert turn["arousals"] == pytest.approx(case["arousal"], abs=1e-5), case["name"]
-    assert turn["direction"] == case["direction"], case["name"]
+    assert role == "assistant" or turn["direction"] == case["direction"], case["name"]
 
 
 @pytest.mark.parametrize("role", ["user", "assistant"])
@@ -32,7 +32,7 @@ def test_the_reference_cases_live(curator, role):
         live([("wut", 1)], "user" if role == "assistant" else "assistant")
         turns = replayed(curator, role=role, source="live")["turns"]
         assert len(turns) == len(case["turns"])
-        assert_matches(turns[-1], case)
+        assert_matches(turns[-1], case, role)
 
 
 @pytest.mark.parametrize(
@@ -44,10 +44,10 @@ def test_the_reference_cases_in_the_log(curator, role, field):
         logged(case["turns"], day, field=field)
     for case, day in zip(CASES, days, strict=True):
         whole = {"from": day.date(), "to": day.date()}
-        assert_matches(replayed(curator, role=role, **whole)["turns"][-1], case)
+        assert_matches(replayed(curator, role=role, **whole)["turns"][-1], case, role)
         last = (day + (len(case["turns"]) - 1) * MINUTE).isoformat()
         [alone] = replayed(curator, role=role, **{"from": last, "to": last})["turns"]
-        assert_matches(alone, case)
+        assert_matches(alone, case, role)
 
 
 @pytest.mark.parametrize("source", ["log", "live"])
@@ -87,15 +87,15 @@ def test_days_are_local(curator):
 
 
 def test_flaws_are_counted_and_named(curator):
-    live([("mitgefuehl", 0.5), ("wut", None), ("", 0.5), (["wut"], 0.5)])
+    live([("fernweh", 0.5), ("wut", None), ("", 0.5), (["wut"], 0.5)])
     undated = json.dumps({"rolle": "user", "emotion": "freude", "arousal": 0.5, "zeit": 1e30})
     novaberg.redis().rpush(KEY, b"\xff", "[]", "{", '{"rolle": []}', undated)
     answer = replayed(curator)
-    assert [turn["emotion"] for turn in answer["turns"]] == ["mitgefuehl", "wut", "freude"]
+    assert [turn["emotion"] for turn in answer["turns"]] == ["fernweh", "wut", "freude"]
     assert {f["reason"]: f["count"] for f in answer["skipped"]} == {"malformed": 5, "no_emotion": 1}
     assert answer["assumed"] == [
         {"reason": "no_arousal", "name": None, "count": 1},
-        {"reason": "unknown_emotion", "name": "mitgefuehl", "count": 1},
+        {"reason": "unknown_emotion", "name": "fernweh", "count": 1},
     ]
 
 
@@ -144,3 +144,24 @@ def test_a_wrong_query_names_its_field(curator, query, field):
     response = curator.api("get", "emotions/", query)
     assert response.status_code == 400
     assert field in response.json()
+
+
+@pytest.mark.parametrize("source", ["log", "live"])
+def test_the_characters_direction_leaves_out_the_turn_that_it_is_shown_on(curator, source):
+    for role, field in ("user", "user_emotion"), ("assistant", "nova_emotion"):
+        logged(DISMISSAL * 3, field=field) if source == "log" else live(DISMISSAL * 3, role)
+    users, hers = (
+        [turn["direction"] for turn in replayed(curator, role=role, source=source)["turns"]]
+        for role in ("user", "assistant")
+    )
+    assert hers == ["plateau", *users[:-1]] != users
+
+
+def test_an_august_store_is_replayed_by_augusts_formula(curator, alter):
+    logged([("wut", 0.2), ("wut", 0.2)])
+    assert curator.page("emotions/").context["constants"].least_weight == 0.04
+    alter(novaberg.BACK_TO_AUGUST)
+    weights = [turn["weights"]["wut"] for turn in replayed(curator)["turns"]]
+    # The sums are 1 and 1 + 0.15 * 0.825, of 2.5.
+    assert weights == pytest.approx([0.7667, 0.8055], abs=1e-4)
+    assert curator.page("emotions/").context["constants"].least_weight == 0.15

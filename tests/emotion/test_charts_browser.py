@@ -2,6 +2,7 @@ from datetime import timedelta
 
 from playwright.sync_api import expect
 
+from novaberg_admin.database import fetch
 from tests import novaberg
 from tests.emotion.talk import DISMISSAL, START, logged
 
@@ -79,3 +80,38 @@ def test_the_page_and_its_table_work_without_the_library(tab):
     expect(page.locator(".plot[data-state=failed]")).to_be_visible()
     page.get_by_text("Table", exact=True).click()
     expect(page.locator(".chart tbody tr")).to_have_count(5)
+
+
+def test_quick_steps_all_count_and_switching_side_keeps_the_turn_table_and_sliders(tab):
+    ids = logged(DISMISSAL * 3)
+    fetch("""UPDATE pipeline_log SET inhalt = inhalt || jsonb_build_object(
+        'nova_emotion', inhalt -> 'user_emotion')""")
+    page = tab.open(f"emotions/?turn={ids[0]}")
+    drawn(page, "weights")
+    page.get_by_text("Table", exact=True).click()
+    for pause in 0, 0, 30, 60, 90, 120, 150, 0, 0:
+        page.keyboard.press(".")
+        page.wait_for_timeout(pause)
+    expect(page.locator(".turn")).to_contain_text("Satz 9")
+    tab.delay(0.5)
+    page.keyboard.press(".")
+    page.get_by_role("link", name="Character").click()
+    expect(page.get_by_role("link", name="Character")).to_have_attribute("aria-current", "true")
+    expect(page.locator(".turn")).to_contain_text("Satz 10")
+    expect(page.locator(".chart tbody tr")).to_have_count(15)
+
+    page.get_by_role("link", name="What if").click()
+    page.locator("#persistence").press("Home")
+    page.get_by_role("link", name="User").click()
+    expect(page.get_by_role("link", name="User")).to_have_attribute("aria-current", "true")
+    expect(page.locator("#persistence")).to_have_value("0")
+
+
+def test_a_reversed_range_is_refused_beside_its_field(tab):
+    logged(DISMISSAL)
+    page = tab.open("emotions/long-view/")
+    page.get_by_label("From", exact=True).fill("2026-06-02")
+    page.get_by_label("Until").fill("2026-06-01")
+    page.get_by_role("button", name="Go").click()
+    expect(page.locator("form", has_text="The end lies before the start.")).to_be_visible()
+    expect(page.get_by_label("From", exact=True)).to_have_value("2026-06-02")

@@ -15,10 +15,11 @@ from memory.emotion import daily_tallies
 from memory.stores.emotions import EMOTIONS
 from memory.stores.models import LogRow, TurnLink
 from novaberg_admin import cache
+from novaberg_admin.database import fetch
 from tests import novaberg
 from tests.emotion.talk import DISMISSAL, MINUTE, START, live, logged
 
-DAY = timedelta(days=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def table(person, path, name, **query):
@@ -39,7 +40,7 @@ def test_a_pair_without_turns_gets_an_empty_state(curator, path):
 def test_the_live_conversation_comes_first_and_leads_to_past_ones(curator):
     first, second = logged(DISMISSAL), logged([("hoffnung", 0.4)], START + DAY)
     assert curator.page("emotions/").context["conversation"].previous == first[-1]
-    live([("wut", 0.9)])
+    live([("wut", 0.9)], start=START + 2 * DAY)
     assert curator.page("emotions/").context["conversation"].previous == second[0]
     assert column(table(curator, "emotions/", "weights"), "Emotion") == ["Rage"]
     assert len(table(curator, "emotions/", "weights", around=first[2])) == 5
@@ -185,3 +186,43 @@ def test_a_bundles_emotions_by_month_and_sector(curator):
     last = table(curator, "emotions/bundle/", "over-time", theme="Arbeit")[-1]
     assert (last["From"], last["Fear"], last["Joy"]) == ("2026-04-01", "1", "1")
     assert "seltsam" in curator.page("emotions/bundle/", {"theme": "Arbeit"}).text
+
+
+def test_before_the_live_conversation_comes_the_one_before_and_not_its_own_log(curator):
+    before = logged(DISMISSAL, START - DAY)
+    logged(DISMISSAL * 4, START - 15 * HOUR, step=HOUR)
+    live(DISMISSAL)
+    assert curator.page("emotions/").context["conversation"].previous == before[-1]
+
+
+def test_the_strongest_lines_and_the_picked_one_are_drawn_and_the_rest_on_request(curator):
+    ids = logged([(emotion.name, 0.9 - n / 10) for n, emotion in enumerate(EMOTIONS[:8])])
+
+    def drawn(**query):
+        chart = curator.page("emotions/", query).context["charts"]["weights"]
+        return [key.label for key in chart.legend if "sector" in key.look], chart.undrawn
+
+    strongest = ["Enthusiasm", "Joy", "Gratitude", "Contentment"]
+    assert drawn(turn=ids[0]) == (strongest, 4)
+    assert drawn() == ([*strongest, "Wonder"], 3)
+    assert len(drawn(all_lines=1)[0]) == 8
+    assert "Stress" in table(curator, "emotions/", "weights")[0]
+
+
+def test_the_other_side_of_a_live_turn_is_its_answer_or_its_question(curator):
+    for number in range(3):
+        live([("wut", 0.5)], text=f"Frage {number}")
+        live([("freude", 0.5)], "assistant", text=f"Antwort {number}")
+    for role, key, text in ("assistant", 2, "Antwort 1"), ("user", 3, "Frage 1"):
+        page = curator.page("emotions/", {"source": "live", "role": role, "turn": key})
+        assert page.context["picked"].spoken.turn.text.startswith(text)
+
+
+@pytest.mark.parametrize("time", ["infinity", "-infinity", "0001-01-01", "9999-12-31", "9990-01-01"])
+def test_a_node_at_an_impossible_time_stops_no_chart(curator, time):
+    node = novaberg.node(emotion="wut", weight=9.0)
+    novaberg.node(emotion="freude")
+    sql = "UPDATE lzg_knoten SET verstaerkt_am = %s, kzg_erstellt_am = %s WHERE id = %s"
+    fetch(sql, [time, time, node.pk])
+    for path in "", "emotions/fading/", "emotions/bundle/", f"memories/lzg:{node.pk}/fading/":
+        assert curator.page(path).status_code == 200

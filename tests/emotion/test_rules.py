@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.conversations.turns import record
+from memory.conversations.utterances import record
 from memory.emotion import periods
 from memory.emotion.decay import decay, node_lifetime, node_weight, weigh
 from memory.emotion.direction import direction
@@ -20,7 +20,7 @@ from novaberg_admin.errors import Invalid
 PRESENT = Constants()
 TABLE = Path(__file__).parents[3] / "shared/novaberg/emotions.tsv"
 feelings = st.builds(
-    Feeling.of, st.sampled_from([*(e.name for e in EMOTIONS), "mitgefuehl"]), st.floats(-1, 2)
+    Feeling.of, st.sampled_from([*(e.name for e in EMOTIONS), "fernweh"]), st.floats(-1, 2)
 )
 
 
@@ -49,7 +49,8 @@ def test_the_emotions_are_novabergs():
         (("freude", 7), ("freude", 1, True)),
         (("freude", 0), ("freude", 0, True)),
         (("verzweiflung", "nan"), ("verzweiflung", 0.8, False)),
-        (("Mitgefühl", True), ("Mitgefühl", 0.5, False)),
+        (("Mitgefühl", True), ("traurigkeit", 0.4, False)),
+        (("Fernweh", True), ("Fernweh", 0.5, False)),
     ],
 )
 def test_spellings(given_as, meant):

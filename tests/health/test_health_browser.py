@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from memory.entities.merging import merge_entities
 from tests import novaberg
 from tests.novaberg import fresh
 
@@ -31,3 +32,32 @@ def test_previewing_repairing_undoing_and_deciding_by_key(tab):
     press("l")
     expect(page.get_by_text("This check finds nothing.")).to_be_visible()
     assert {fresh(first).anchor_id, fresh(second).anchor_id} == {None, cancelled.pk}
+
+
+def test_merging_again_asks_in_the_merge_dialog_which_fact_stays(tab, nova):
+    anna, former = novaberg.entity("Anna"), novaberg.entity("Anni")
+    merge_entities(nova, anna.pk, [former.pk])
+    returned = novaberg.entity("Anni")
+    for who, town in (anna, "Ulm"), (returned, "Bremen"):
+        novaberg.fact(who, value=town, single_valued=True)
+    page = tab.open("health/returned-aliases/")
+    page.get_by_role("button", name="Merge again").click()
+    dialog = page.get_by_role("dialog")
+    dialog.get_by_role("radio", name="Bremen").check()
+    tab.settle()
+    dialog.get_by_role("button", name="Merge").click()
+    expect(page.get_by_text("This check finds nothing.")).to_be_visible()
+    assert not fresh(returned).active
+
+
+def test_a_double_click_or_a_held_key_repairs_one_finding_on_a_slow_line(tab):
+    nodes = [novaberg.node(entity_ids=[987654321]) for _ in range(4)]
+    page = tab.open("health/dangling-entities/")
+    tab.delay(0.5)
+    tab.double_click(page.get_by_role("button", name="Remove the link").first)
+    expect(page.locator(".row")).to_have_count(3)
+    page.locator(".row").first.focus()
+    tab.hold("r")
+    expect(page.locator(".row")).to_have_count(2)
+    tab.settle()
+    assert [bool(fresh(node).entity_ids) for node in nodes] == [False, False, True, True]

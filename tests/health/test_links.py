@@ -1,4 +1,8 @@
+import pytest
+
 from memory.entities.merging import merge_entities
+from memory.health import actions
+from memory.health.checks import CHECKS
 from tests import novaberg
 from tests.health.checking import counts, findings, refs, repair, undo
 from tests.novaberg import fresh
@@ -9,7 +13,7 @@ def test_a_sound_store_passes_every_check(curator):
     novaberg.one_of_each(novaberg.entity(), novaberg.entry())
     novaberg.Entry.objects.update(binding=True, remind=True, conflict_check=True)
     results = curator.api("get", "health/").json()["results"]
-    assert [(r["count"], r["repairable"]) for r in results] == [(0, False)] * 12
+    assert [(r["count"], r["repairable"]) for r in results] == [(0, False)] * len(CHECKS)
 
 
 def test_dangling_entities_are_found_in_every_store_of_the_pair_alone(curator):
@@ -114,9 +118,12 @@ def test_grants(stores):
     path = "health/dangling-entities/repair/"
     assert signed_in("viewer", "meister/*:viewer").api("post", path, {}).status_code == 403
     assert signed_in("outsider", "meister/aria:curator").api("get", "health/").status_code == 404
-    assert counts(signed_in("narrow", "meister/nova:curator")) == {"dangling-entities": 1}
-    mixed = signed_in("mixed", "meister/nova:curator", "meister/aria:viewer")
-    assert repair(mixed, "dangling-entities")["counts"] == {"lzg": 1}
+    narrow = signed_in("narrow", "meister/nova:curator", "meister/aria:curator")
+    assert counts(narrow) == {"dangling-entities": 1}
+    mixed = signed_in("mixed", "meister/nova:curator", "meister/*:viewer")
+    answer = repair(mixed, "dangling-entities")
+    assert (answer["counts"], answer["repaired"]) == ({"lzg": 1}, 1)
+    assert [row["ref"] for row in answer["left_out"]] == [f"note:{note.pk}"]
     assert mixed.api("post", path, {}).status_code == 403
     assert (fresh(node).entity_ids, fresh(note).entity_ids) == ([], [987654321])
 
@@ -130,3 +137,32 @@ def test_unknown_checks_paging_and_empty_selections(curator):
     second = curator.get(first["next"]).json()
     listed = [finding["ref"] for finding in first["results"] + second["results"]]
     assert (sorted(listed), second["next"]) == (sorted(f"lzg:{n.pk}" for n in nodes), None)
+
+
+def test_the_next_page_skips_nothing_after_repairs(curator):
+    refs = [f"lzg:{novaberg.node(entity_ids=[987654321]).pk}" for _ in range(5)]
+    first = curator.page("health/dangling-entities/", {"limit": 2}).context["page"]
+    repair(curator, "dangling-entities", findings=[item.finding.id for item, _row in first.items])
+    second = curator.page("health/dangling-entities/", {"limit": 2, "cursor": first.next}).context
+    assert [item.finding.ref for item, _row in second["page"].items] == refs[2:4]
+    assert second["total"] == 3
+
+
+def test_a_repair_says_what_it_left_out_and_what_remains(curator, monkeypatch):
+    monkeypatch.setattr(actions, "MOST_ROWS", 2)
+    gone = novaberg.entity(active=False)
+    fact = novaberg.fact(gone)
+    for _ in range(3):
+        novaberg.node(entity_ids=[gone.pk])
+    picked = [finding["id"] for finding in findings(curator, "dangling-entities")]
+    preview = curator.page("health/dangling-entities/preview/", {"findings": picked}, method="post")
+    assert "Anna wohnt in Ulm” stays as it is" in preview.text
+    answer = repair(curator, "dangling-entities", findings=picked)
+    assert (answer["repaired"], answer["remaining"]) == (2, 1)
+    assert [row["ref"] for row in answer["left_out"]] == [f"fact:{fact.pk}"]
+
+
+@pytest.mark.parametrize("body", [{}, {"findings": []}])
+def test_leaving_nothing_is_refused_with_a_sentence(curator, body):
+    response = curator.api("post", "health/lost-anchors/dismissals/", body)
+    assert response.json()["detail"] == "Select at least one finding."

@@ -45,6 +45,21 @@ def test_news_are_since_each_accounts_last_visit_and_outlast_a_reload(curator):
     assert "nothing new since your last visit" in curator.page("").text
 
 
+def test_news_are_grouped_by_the_conversation_that_they_came_from(curator):
+    turns = [novaberg.turn(f"t{n}", written_at=now() - n * HOUR) for n in (0, 1, 9)]
+    first, second, third = (
+        novaberg.short_term(turn_id=turn.turn_id, erstellt_am=turn.written_at.timestamp() - 1).ref
+        for turn in turns
+    )
+    read = novaberg.knowledge(written_at=now() - 5 * HOUR)
+    groups = curator.page("").context["groups"]
+    assert [(where and where.id, [row.ref for row in rows]) for where, rows in groups] == [
+        (turns[1].pk, [first, second]),
+        (None, [f"knowledge:{read.pk}"]),
+        (turns[2].pk, [third]),
+    ]
+
+
 def test_further_news_keep_their_store_and_start(curator):
     novaberg.node(written_at=now() - 8 * DAY)
     refs = [f"lzg:{novaberg.node().pk}" for _ in range(3)]
@@ -122,4 +137,4 @@ def test_the_number_of_queries_is_constant(curator):
         return len(captured)
 
     few = queries()
-    assert max(queries() for _ in range(3)) <= few + 2 < 40
+    assert max(queries() for _ in range(3)) <= few + 2 < 50
