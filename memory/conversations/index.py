@@ -18,22 +18,19 @@ from django.utils.translation import gettext_lazy
 from memory.conversations import log, recollections
 from memory.conversations.models import IndexedTurn, Progress
 from memory.conversations.turns import Placed, arranged
-from memory.stores.indexes import has_trigrams
+from memory.query.terms import terms
 from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import fetch, insert_rows, lock, patiently, update_rows
+from novaberg_admin.database import insert_rows, lock, patiently, update_rows
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.jobs.routines import routine
 
 LOCK = "index of turns"
 PLACED_AT_ONCE = 4000
-READ_AT_ONCE = 500
+READ_AT_ONCE = 200
 LOOKBACK = 100
 """Rows may commit out of the order of their ids, so the last few are compared again."""
 READER_SECONDS = 3.0
-# Not in a migration, since a new database gets pg_trgm only with Novaberg's tables.
-_INDEX_WORDS = f"""CREATE INDEX IF NOT EXISTS turn_words ON {IndexedTurn._meta.db_table}
-    USING gin (said gin_trgm_ops) WITH (gin_pending_list_limit = 1024)"""
 
 
 class _Row(NamedTuple):
@@ -130,18 +127,13 @@ def _arrange(access: Access, times: Collection[datetime], new: Collection[_Row])
 @transaction.atomic
 def _read() -> bool:
     lock(LOCK)
-    unread = _rows(IndexedTurn.objects.filter(said=None), READ_AT_ONCE)
-    if unread and has_trigrams():
-        fetch(_INDEX_WORDS)
-    values: dict[int | None, dict[str, object]] = {
-        row.id: {"said": "", "recalled": None} for row in unread
-    }
+    unread = _rows(IndexedTurn.objects.filter(words=None), READ_AT_ONCE)
+    values: dict[int | None, dict[str, object]] = {row.id: {"words": ""} for row in unread}
     for pair in {(row.user_id, row.character_id) for row in unread}:
         access = Access.of_operator(*pair)
         turns = log.turns(log.rows(access).filter(pk__in=values))
         recalled = recollections.logged(access, [turn.turn_id for turn in turns])
         for turn in turns:
-            said = f"{turn.prompt}\n{turn.response}"
-            values[turn.id] = {"said": said, "recalled": recalled.get(turn.turn_id)}
+            values[turn.id] = {"words": terms(turn.words), "recalled": recalled.get(turn.turn_id)}
     update_rows(IndexedTurn, values)
     return len(unread) < READ_AT_ONCE

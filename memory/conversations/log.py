@@ -1,15 +1,16 @@
 """Past turns, from Novaberg's log. One row holds what both roles said."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 import orjson
-from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
 from django.db.models.fields.json import KT, KeyTransform
-from django.db.models.functions import Cast, Left
+from django.db.models.functions import Cast, Concat, Left
+from django.db.models.lookups import IRegex
 from novaberg_admin.times import EARLIEST, LATEST
 
 from memory.conversations.turns import PAUSE, Turn
@@ -50,7 +51,7 @@ def rows(access: Access) -> QuerySet[LogRow]:
 
 def turns(found: QuerySet[LogRow]) -> list[Turn]:
     """An impulse's row holds the character's own thought as its prompt. The user never said it."""
-    texts = [KT(f"content__{name}") for name in ("herkunft", SAID[USER], SAID[CHARACTER])]
+    texts = KT("content__herkunft"), _text(USER), _text(CHARACTER)
     read = []
     for pk, turn_id, at, origin, prompt, response in found.values_list(
         "pk", "turn_id", "written_at", *texts
@@ -59,6 +60,14 @@ def turns(found: QuerySet[LogRow]) -> list[Turn]:
         prompt = "" if is_impulse else prompt or ""
         read.append(Turn(pk, turn_id, at, prompt, response or "", is_impulse))
     return read
+
+
+def says(patterns: Iterable[str]) -> Subquery:
+    """Whether the turn whose id the outer row has holds all of the search's patterns."""
+    prompt = Case(When(content__herkunft=LogRow.OWN_IMPULSE, then=None), default=_text(USER))
+    words = Concat(prompt, Value("\n"), _text(CHARACTER), output_field=TextField())
+    holds = Q(*(IRegex(words, pattern) for pattern in patterns))
+    return Subquery(LogRow.objects.filter(pk=OuterRef("pk")).values_list(holds))
 
 
 def first_place(found: QuerySet[LogRow]) -> Place | None:
@@ -87,7 +96,7 @@ def walk(
     columns = (
         Cast(KeyTransform(FELT[role], "content"), TextField()),
         KT("content__herkunft") if role == USER else Value(""),
-        Left(KT(f"content__{SAID[role]}"), EXCERPT) if texts else Value(""),
+        Left(_text(role), EXCERPT) if texts else Value(""),
     )
     size, previous = FIRST_BATCH, None
     while True:
@@ -122,6 +131,10 @@ def lead_in(access: Access, role: str, first: Utterance, wanted: int) -> list[Ut
         taken.append(turn)
         wanted -= bool(turn.record.feeling and turn.record.feeling.emotion is not NEUTRAL)
     return taken[::-1]
+
+
+def _text(role: str) -> KT:
+    return KT(f"content__{SAID[role]}")
 
 
 @lru_cache(maxsize=4096)

@@ -1,5 +1,6 @@
 from django.contrib.postgres.fields import ArrayField
 from django.contrib.postgres.indexes import GinIndex
+from django.contrib.postgres.search import SearchVectorField
 from django.db import models
 from django.db.models import Index, Q
 
@@ -14,9 +15,11 @@ class IndexedTurn(PairRow):
     written_at = models.DateTimeField()
     conversation_id = models.BigIntegerField()
     position = models.IntegerField()
-    said = models.TextField(null=True)
-    """The words of both sides, for search. None until they have been read."""
+    words = SearchVectorField(null=True)
+    """The search terms of both sides. None until they have been read."""
     recalled = ArrayField(models.IntegerField(), null=True)
+
+    heavy_fields = ("words", "recalled")
 
     class Meta:
         default_permissions = ()
@@ -28,7 +31,8 @@ class IndexedTurn(PairRow):
                 condition=Q(position=1),
             ),
             Index(fields=["conversation_id", "position"], name="turn_place"),
-            Index(fields=["id"], name="turn_unread", condition=Q(said=None)),
+            Index(fields=["id"], name="turn_unread", condition=Q(words=None)),
+            GinIndex(fields=["words"], name="turn_words", gin_pending_list_limit=512),
             GinIndex(fields=["recalled"], name="turn_recalled"),
         ]
 

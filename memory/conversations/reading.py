@@ -6,7 +6,8 @@ from datetime import date, datetime
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import BooleanField, OuterRef, QuerySet, Subquery
+from django.db.models.expressions import RawSQL
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from novaberg_admin.times import LATEST
@@ -14,7 +15,7 @@ from novaberg_admin.times import LATEST
 from memory.conversations import index, live, log
 from memory.conversations.models import IndexedTurn
 from memory.conversations.turns import PAUSE, Turn
-from memory.query import search
+from memory.query import search, terms
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import Overtaken, patiently
 from novaberg_admin.errors import Missing
@@ -76,7 +77,9 @@ def _current(
 def conversations(access: Access, paging: Paging, until: date | None = None) -> Page[Conversation]:
     """The newest first, of those that began up to a day."""
     until = until or LATEST.date()
-    firsts = _indexed(access).filter(position=1, written_at__lt=day_start(until + DAY))
+    firsts = IndexedTurn.objects.of(access).filter(
+        position=1, written_at__lt=day_start(until + DAY)
+    )
     page = page_of_rows(firsts, paging, *NEWEST)
     logged, running = _summaries(access, [first.id for first in page.items]), _running(access)
     found = [running if running and running.id == each.id else each for each in logged]
@@ -93,7 +96,7 @@ def transcript(access: Access, turn_id: int, paging: Paging) -> tuple[Conversati
         if not running:
             raise Missing(_("No conversation is running."))
         conversation, position = running, running.logged
-    elif turn := _indexed(access).filter(pk=turn_id).first():
+    elif turn := IndexedTurn.objects.of(access).filter(pk=turn_id).first():
         [conversation], position = _summaries(access, [turn.conversation_id]), turn.position
         if running and running.id == conversation.id:
             conversation = running
@@ -103,7 +106,7 @@ def transcript(access: Access, turn_id: int, paging: Paging) -> tuple[Conversati
     skipped = min(position - 1 - lead_in, conversation.logged - paging.limit)
     if skipped > 0 and not paging.cursor:
         paging = replace(paging, cursor=str(Cursor([skipped])))
-    own = _indexed(access).filter(conversation_id=conversation.id)
+    own = IndexedTurn.objects.of(access).filter(conversation_id=conversation.id)
     page = page_of_rows(own, paging, "position")
     turns = _turns(access, [each.id for each in page.items])
     if not page.next and conversation.unlogged:
@@ -115,7 +118,7 @@ def transcript(access: Access, turn_id: int, paging: Paging) -> tuple[Conversati
 @_current
 def holding(access: Access, turns: Collection[Turn]) -> dict[int | None, Conversation]:
     """The conversation of each turn, by the turn's id."""
-    own = _indexed(access).filter(pk__in=[turn.id for turn in turns])
+    own = IndexedTurn.objects.of(access).filter(pk__in=[turn.id for turn in turns])
     places = dict(own.values_list("pk", "conversation_id"))
     found = {each.id: each for each in _summaries(access, list(set(places.values())))}
     return {pk: found[conversation_id] for pk, conversation_id in places.items()}
@@ -123,7 +126,12 @@ def holding(access: Access, turns: Collection[Turn]) -> dict[int | None, Convers
 
 def neighbours(access: Access, conversation: Conversation) -> tuple[int | None, int | None]:
     """The ids of the conversations before and after it."""
-    firsts = _indexed(access).filter(position=1).order_by("written_at").values_list("pk", flat=True)
+    firsts = (
+        IndexedTurn.objects.of(access)
+        .filter(position=1)
+        .order_by("written_at")
+        .values_list("pk", flat=True)
+    )
     return (
         firsts.filter(written_at__lt=conversation.began).last(),
         firsts.filter(written_at__gt=conversation.ended).first(),
@@ -133,7 +141,7 @@ def neighbours(access: Access, conversation: Conversation) -> tuple[int | None, 
 @_current
 def before_running(access: Access) -> int | None:
     """The last turn of the conversation before the live one."""
-    earlier = _indexed(access).order_by(*NEWEST).values_list("pk", flat=True)
+    earlier = IndexedTurn.objects.of(access).order_by(*NEWEST).values_list("pk", flat=True)
     if running := _running(access):
         earlier = earlier.filter(written_at__lt=running.began)
     return earlier.first()
@@ -143,14 +151,16 @@ def before_running(access: Access) -> int | None:
 def said(access: Access, query: str, paging: Paging) -> Page[Hit]:
     """The turns that hold all of the words, the newest first."""
     index.catch_up(words=True)
-    found = _indexed(access)
-    for pattern in search.patterns(query):
-        found = found.filter(said__iregex=search.core(pattern)).filter(said__iregex=pattern)
+    if not (patterns := search.patterns(query)):
+        return Page([])
+    found = IndexedTurn.objects.of(access).filter(log.says(patterns))
+    if shortlist := terms.tsquery(query):
+        found = found.filter(RawSQL("words @@ %s::tsquery", [shortlist], BooleanField()))
     page = _hits(access, found, paging)
     if page.previous or not (running := _running(access)):
         return page
     matches = search.finder(query)
-    unlogged = [turn for turn in running.unlogged if matches(f"{turn.prompt}\n{turn.response}")]
+    unlogged = [turn for turn in running.unlogged if matches(turn.words)]
     return page.showing([*(Hit(turn, running.id) for turn in reversed(unlogged)), *page.items])
 
 
@@ -158,12 +168,8 @@ def said(access: Access, query: str, paging: Paging) -> Page[Hit]:
 def recalling(access: Access, node_id: int, paging: Paging) -> tuple[int, Page[Hit]]:
     """In how many turns a long-term memory was recalled, and those turns, the newest first."""
     index.catch_up(words=True)
-    found = _indexed(access).filter(recalled__contains=[node_id])
+    found = IndexedTurn.objects.of(access).filter(recalled__contains=[node_id])
     return found.count(), _hits(access, found, paging)
-
-
-def _indexed(access: Access) -> QuerySet[IndexedTurn]:
-    return IndexedTurn.objects.of(access).defer("said", "recalled")
 
 
 def _turns(access: Access, ids: Sequence[int]) -> list[Turn]:
@@ -184,7 +190,7 @@ def _hits(access: Access, found: QuerySet[IndexedTurn], paging: Paging) -> Page[
 def _summaries(access: Access, ids: Sequence[int]) -> list[Conversation]:
     last = IndexedTurn.objects.filter(conversation_id=OuterRef("pk")).order_by("-position")
     ends = [Subquery(last.values(name)[:1]) for name in ("written_at", "position", "id")]
-    rows = _indexed(access).filter(pk__in=ids).values_list("pk", "written_at", *ends)
+    rows = IndexedTurn.objects.of(access).filter(pk__in=ids).values_list("pk", "written_at", *ends)
     found = {pk: rest for pk, *rest in rows}
     summaries = []
     for pk, opening in zip(ids, _turns(access, ids), strict=True):
@@ -199,7 +205,7 @@ def _running(access: Access) -> Conversation | None:
         return None
     times = [turn.at for turn in turns if turn.at] or [now()]
     began, ended = min(times), max(times)
-    near = _indexed(access).filter(written_at__range=(began - PAUSE, ended + PAUSE))
+    near = IndexedTurn.objects.of(access).filter(written_at__range=(began - PAUSE, ended + PAUSE))
     if not (latest := list(near.order_by(*NEWEST)[: 2 * len(turns)])):
         return Conversation(RUNNING, began, ended, 0, turns[0], RUNNING, turns, is_live=True)
     [logged] = _summaries(access, [latest[0].conversation_id])

@@ -25,6 +25,10 @@ class Turn(NamedTuple):
         return local(self.at).date() if self.at else None
 
     @property
+    def words(self) -> str:
+        return f"{self.prompt}\n{self.response}"
+
+    @property
     def first_words(self) -> str:
         return (self.prompt or self.response)[:200]
 

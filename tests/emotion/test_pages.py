@@ -218,7 +218,9 @@ def test_the_other_side_of_a_live_turn_is_its_answer_or_its_question(curator):
         assert page.context["picked"].spoken.turn.text.startswith(text)
 
 
-@pytest.mark.parametrize("time", ["infinity", "-infinity", "0001-01-01", "9999-12-31", "9990-01-01"])
+@pytest.mark.parametrize(
+    "time", ["infinity", "-infinity", "0001-01-01", "9999-12-31", "9990-01-01"]
+)
 def test_a_node_at_an_impossible_time_stops_no_chart(curator, time):
     node = novaberg.node(emotion="wut", weight=9.0)
     novaberg.node(emotion="freude")

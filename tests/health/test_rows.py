@@ -1,17 +1,17 @@
 from datetime import timedelta
 
+import pytest
 from django.utils.timezone import now
 
 from memory.entities.actions import mark_distinct
 from memory.entities.duplicates import duplicates
 from memory.entities.merging import merge_entities
 from memory.stores.sync import sync
-import pytest
 from novaberg_admin.database import fetch
-from tests.people import signed_in
 from tests import novaberg
 from tests.health.checking import counts, findings, refs, repair, undo
 from tests.novaberg import fresh
+from tests.people import signed_in
 from timeline.office import remember_new
 
 
