@@ -60,6 +60,7 @@ def transcript(request: HttpRequest, access: Access, turn_id: int) -> HttpRespon
         "conversation": conversation,
         "page": page.showing(shown),
         "asked_for": turn_id,
+        "chart_query": f"around={turn_id}" if turn_id else "source=live",
         "earlier": earlier,
         "later": later,
         "editable": access.can_write,
