@@ -11,7 +11,7 @@ import redis
 from memory.conversations.turns import Turn
 from memory.conversations.utterances import MALFORMED, ROLES, USER, Utterance, record
 from memory.stores import hashes
-from memory.stores.emotion_constants import as_number
+from memory.stores.constants import as_number
 from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
 from novaberg_admin.access.pairs import known_pairs

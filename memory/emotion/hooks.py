@@ -2,7 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from memory.stores.emotion_constants import PRESENT, with_settings
+from memory.stores.emotion_constants import Constants
 from novaberg_admin.web import sections, slots
 from novaberg_admin.web.sections import Group, Section
 
@@ -14,4 +14,4 @@ slots.fill("bundle-tools", "emotion/slots.html#button")
 slots.fill("bundle-charts", "emotion/slots.html#charts")
 
 # A wrong constant stops the start, rather than the first chart.
-with_settings(PRESENT)
+Constants.configured()

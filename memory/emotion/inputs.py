@@ -11,9 +11,10 @@ from novaberg_admin.times import EARLIEST, LATEST
 from rest_framework import serializers
 
 from memory.conversations.utterances import LIVE, LOG, ROLES, USER
-from memory.stores.emotion_constants import as_number
+from memory.stores.constants import as_number
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import Choice, Day, Input
+from novaberg_admin.web.inputs import Choice, Input
+from timeline.dates.inputs import Day
 from timeline.periods import DAY, day_start, instant
 
 MOST_TURNS = 500
@@ -63,7 +64,7 @@ class WhatIfInput(ConversationInput):
 class LongViewInput(RoleInput):
     days: Annotated[int, serializers.IntegerField(min_value=0, max_value=36600)] = 365
     first: Annotated[date | None, Day(), "from"] = None
-    last: Annotated[date | None, Day(), "to"] = None
+    last: Annotated[date | None, Day(last=True), "to"] = None
 
     def __post_init__(self) -> None:
         if self.first and self.last and self.last < self.first:
@@ -72,7 +73,7 @@ class LongViewInput(RoleInput):
 
 class TurnsInput(SourceInput):
     first: Annotated[date | None, DayOrTime(help_text=_BOUND), "from"] = None
-    last: Annotated[date | None, DayOrTime(help_text=_BOUND), "to"] = None
+    last: Annotated[date | None, DayOrTime(last=True, help_text=_BOUND), "to"] = None
     limit: Annotated[int, serializers.IntegerField(min_value=1, max_value=MOST_TURNS)] = MOST_TURNS
     cursor: RowId = None
 

@@ -11,8 +11,9 @@ from memory.health.findings import Check, Finding, Repair
 from memory.health.report import DISMISSALS, open_findings
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
-from novaberg_admin.journal.actions import Action, action
+from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import MOST_ROWS, Draft
+from novaberg_admin.journal.outcome import Done
 
 Picked = Collection[str] | None
 """The ids of findings. None stands for all whose answer is certain."""
@@ -24,10 +25,17 @@ class Repaired(NamedTuple):
     """How many more there were than one change can take."""
 
 
-def repair_of(check: Check) -> Action[[Picked], Repaired]:
-    if not check.repair:
+def repair(access: Access, check: Check, picked: Picked, dry_run: bool = False) -> Done[Repaired]:
+    if check.repair:
+        act = action(check.repair.label)(partial(_repair, check, check.repair))
+        return act.preview(access, picked) if dry_run else act(access, picked)
+    if not check.renew:
         raise Invalid(_("This check has no repair: each case needs a decision."))
-    return action(check.repair.label)(partial(_repair, check, check.repair))
+    access.require_write()
+    findings = _chosen(access, check, picked)
+    if not dry_run:
+        check.renew(access, findings)
+    return Done(None, Repaired(findings, remaining=0), rows=[])
 
 
 @action(gettext_noop("Left findings as they are"))
@@ -40,7 +48,7 @@ def dismiss(draft: Draft, check: Check, picked: Collection[str]) -> None:
     DISMISSALS.dismiss(draft, [(check.name, finding.id) for finding in findings])
 
 
-def _repair(check: Check, repair: Repair, draft: Draft, picked: Picked) -> Repaired:
+def _repair(check: Check, how: Repair, draft: Draft, picked: Picked) -> Repaired:
     chosen, possible = _chosen(draft.access, check, picked), []
     if chosen and not any(finding.table.can_edit(draft.access) for finding in chosen):
         draft.access.require_write_to(None)
@@ -55,7 +63,7 @@ def _repair(check: Check, repair: Repair, draft: Draft, picked: Picked) -> Repai
         else:
             possible.append(finding)
     if taken := possible[:MOST_ROWS]:
-        repair.apply(draft, taken)
+        how.apply(draft, taken)
     done = [each for each in taken if each.key not in draft.left_out.get(each.table, ())]
     return Repaired(done, len(possible) - len(taken))
 

@@ -3,7 +3,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.health.actions import dismiss, repair_of
+from memory.health.actions import dismiss, repair
 from memory.health.checks import CHECKS
 from memory.health.report import check_named, open_findings, tallies
 from memory.health.serializers import (
@@ -40,8 +40,8 @@ class Repairs(PairAPI):
     @extend_schema(parameters=[_CHECK], request=RepairInput.schema(), responses=RepairedSerializer)
     def post(self, request: Request, check: str) -> Response:
         """Repair up to 10,000 findings as one change. Naming a finding confirms its remedy."""
-        repair, asked = repair_of(check_named(check)), RepairInput.read(request.data)
-        done = (repair.preview if asked.dry_run else repair)(self.access, asked.findings)
+        asked = RepairInput.read(request.data)
+        done = repair(self.access, check_named(check), asked.findings, asked.dry_run)
         return written(done, repaired=len(done.value.findings), remaining=done.value.remaining)
 
 

@@ -58,6 +58,8 @@ class Check:
     explanation: StrOrPromise
     find: Callable[[Access], Iterable[Finding]]
     repair: Repair | None = None
+    renew: Callable[[Access, Sequence[Finding]], None] | None = None
+    """In place of a repair, for derived data: it tells the worker, and there is nothing to undo."""
     page: str = ""
     """The name of a URL where these are decided, in place of the check's own page."""
 

@@ -2,9 +2,10 @@ from collections import Counter
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from memory.health.actions import dismiss, repair_of
+from memory.health import actions
 from memory.health.findings import Finding
 from memory.health.report import check_named, open_findings, tallies
 from memory.health.subjects import Subject, page_of_findings
@@ -50,12 +51,14 @@ def findings(request: HttpRequest, access: Access, check: str) -> HttpResponse:
 def preview(request: HttpRequest, access: Access, check: str) -> HttpResponse:
     """For the findings named, or else for all whose answer is certain."""
     chosen = check_named(check)
-    done = repair_of(chosen).preview(access, _picked(request) or None)
+    done = actions.repair(access, chosen, _picked(request) or None, dry_run=True)
     found, remaining = done.value
     context = {
         "check": chosen,
         "remedies": Counter(str(finding.remedy) for finding in found).most_common(),
-        "counts": labelled(done.counts),
+        "counts": labelled(
+            Counter(each.table.name for each in found) if chosen.renew else done.counts
+        ),
         "left_out": [done.remark] if done.left_out else [],
         "sample": _shown(access, found, Paging(limit=SAMPLE)).items,
         "unseen": max(len(found) - SAMPLE, 0),
@@ -69,14 +72,16 @@ def preview(request: HttpRequest, access: Access, check: str) -> HttpResponse:
 @pair_page
 def repair(request: HttpRequest, access: Access, check: str) -> HttpResponse:
     """Repairs just the findings that the curator has seen."""
-    announce(request, access, repair_of(check_named(check))(access, _picked(request)))
+    chosen = check_named(check)
+    done = actions.repair(access, chosen, _picked(request))
+    announce(request, access, done, _("They will be renewed in a moment.") if chosen.renew else "")
     return HttpResponse(status=204)
 
 
 @require_POST
 @pair_page
 def leave(request: HttpRequest, access: Access, check: str) -> HttpResponse:
-    announce(request, access, dismiss(access, check_named(check), _picked(request)))
+    announce(request, access, actions.dismiss(access, check_named(check), _picked(request)))
     return HttpResponse(status=204)
 
 

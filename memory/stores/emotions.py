@@ -7,7 +7,7 @@ from django.db.models import IntegerChoices
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from memory.stores.emotion_constants import as_number
+from memory.stores.constants import as_number
 from novaberg_admin.language.folding import fold
 
 LONGEST_NAME = 60

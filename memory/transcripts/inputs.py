@@ -7,14 +7,14 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework.serializers import CharField
 
 from memory.query.search import LONGEST_QUERY
-from novaberg_admin.web.inputs import Day
 from novaberg_admin.web.paging import Paging
+from timeline.dates.inputs import Day
 
 _NO_WORDS = dict.fromkeys(["required", "blank"], _("Type a word that was said."))
 
 
 class ListInput(Paging):
-    until: Annotated[date | None, Day(help_text="Only those that began up to this day.")] = None
+    until: Annotated[date | None, Day(last=True, help_text="The last day to list.")] = None
 
 
 class SearchInput(Paging):

@@ -11,7 +11,6 @@ from memory.binding.retiring import restore, retire
 from memory.entities.editing import retire_entities
 from memory.entities.merging import merge_entities
 from memory.entities.tables import ENTITIES
-from memory.health.actions import repair_of
 from memory.health.checks import CHECKS
 from memory.health.report import open_findings
 from memory.stores.declared import SHORT_TERM

@@ -2,6 +2,7 @@
 
 from memory.health.checks import (
     anchor_links,
+    edges,
     entity_links,
     entries,
     names,
@@ -30,5 +31,6 @@ CHECKS = {
         promotion.LOST,
         revivals.REVIVED,
         objects.REBOUND,
+        edges.STALE,
     )
 }
