@@ -168,3 +168,13 @@ def test_impossible_times_are_findings(curator, time):
     picked = [finding["id"] for finding in findings(curator, "impossible-times")]
     answer = repair(curator, "impossible-times", findings=picked)
     assert (fresh(note).follow_up_at, len(answer["left_out"])) == (None, 3)
+
+
+@pytest.mark.parametrize("fields", [{"themen": "Öl" * 1600}, {"themen": b"\xff"}])
+def test_a_bad_hash_is_a_finding_that_no_repair_touches(curator, fields):
+    bad, good = novaberg.short_term(**fields), novaberg.short_term()
+    assert refs(curator, "broken-short-term") == {bad.ref}
+    assert good.ref in curator.refs()
+    assert repair(curator, "broken-short-term")["change"] is None
+    novaberg.models.ShortTermEntry.objects.filter(key=bad.key).update(text="", flaw="unreadable")
+    assert [each["remedy"] for each in findings(curator, "broken-short-term")] == [None]

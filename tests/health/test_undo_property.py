@@ -17,6 +17,7 @@ from memory.stores.declared import SHORT_TERM
 from memory.stores.sync import sync
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
+from novaberg_admin.database import fetch
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.undo import undo
 from tests import novaberg
@@ -67,6 +68,11 @@ class Store:
         bind(access, [promoted.ref], Binding([anni.pk], add_themes=["Öl"]))
         retire(access, [f"lzg:{revived.pk}"])
         type(revived).objects.update(active=True)
+        shed = novaberg.thing("Schuppen", entity_id=bert.pk)
+        bind(access, [f"object:{shed.pk}"], Binding(remove_entities=[bert.pk]))
+        type(shed).objects.filter(pk=shed.pk).update(entity_id=bert.pk, bound_by="turn_magnet")
+        novaberg.entry("Geburt", type="geburtstag", start=now().replace(year=1980))
+        fetch("UPDATE notizen SET wiedervorlage_am = '9999-06-01'")
         novaberg.redis().delete(promoted.key)
         nodes = [
             novaberg.node(source_key=twin.key, entity_ids=ids, themes=["Garten", "Öl"]),
@@ -102,7 +108,7 @@ class Store:
 
     def repair(self, name):
         picked = [finding.id for finding in open_findings(self.access, CHECKS[name])]
-        return repair_of(CHECKS[name])(self.access, picked)
+        return repair(self.access, CHECKS[name], picked)
 
 
 def chosen(values, numbers):
@@ -123,13 +129,9 @@ def state():
 
 def test_every_repair_has_something_to_do_here(stores):
     access = Store().access
-    assert [
-        name
-        for name in REPAIRS
-        if not repair_of(CHECKS[name])
-        .preview(access, [finding.id for finding in open_findings(access, CHECKS[name])])
-        .rows
-    ] == []
+    for check in map(CHECKS.get, REPAIRS):
+        picked = [finding.id for finding in open_findings(access, check)]
+        assert repair(access, check, picked, dry_run=True).rows, check.name
 
 
 @settings(max_examples=12)
