@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from memory.entities.merging import merge_entities
+from memory.entities.actions import merge_entities
 from tests import novaberg
 from tests.novaberg import fresh
 

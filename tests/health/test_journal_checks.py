@@ -4,7 +4,7 @@ import pytest
 
 from memory.binding.magnets import Binding, bind
 from memory.binding.retiring import restore, retire
-from memory.entities.merging import merge_entities
+from memory.entities.actions import merge_entities
 from memory.stores.models import Node, TurnLink
 from memory.stores.sync import sync
 from novaberg_admin.journal.undo import undo

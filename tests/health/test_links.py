@@ -1,6 +1,6 @@
 import pytest
 
-from memory.entities.merging import merge_entities
+from memory.entities.actions import merge_entities
 from memory.health import actions
 from memory.health.checks import CHECKS
 from tests import novaberg

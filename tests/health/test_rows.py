@@ -3,9 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils.timezone import now
 
-from memory.entities.actions import mark_distinct
+from memory.entities.actions import mark_distinct, merge_entities
 from memory.entities.duplicates import duplicates
-from memory.entities.merging import merge_entities
 from memory.stores.sync import sync
 from novaberg_admin.database import fetch
 from tests import novaberg

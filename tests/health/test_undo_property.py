@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from memory.binding.magnets import Binding, Keep, bind
 from memory.binding.retiring import restore, retire
+from memory.entities.actions import merge_entities
 from memory.entities.editing import retire_entities
-from memory.entities.merging import merge_entities
 from memory.entities.tables import ENTITIES
+from memory.health.actions import repair
 from memory.health.checks import CHECKS
 from memory.health.report import open_findings
 from memory.stores.declared import SHORT_TERM

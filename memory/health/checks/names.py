@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
+from memory.entities.actions import merge_entities
+from memory.entities.collisions import collisions
 from memory.entities.duplicates import duplicates
 from memory.entities.likeness import Reason
-from memory.entities.merging import collisions, merge_entities
 from memory.entities.tables import ENTITIES
 from memory.health.findings import Check, Finding, Repair
 from memory.stores.models import Alias, Entity, Fact
