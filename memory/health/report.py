@@ -54,5 +54,5 @@ def tallies(access: Access) -> list[Tally]:
 
 
 def total(access: Access) -> int:
-    key = ("health", access.key, frozenset(access.roles), localdate())
+    key = ("health", access.key, localdate())
     return sum(tally.found for tally in remember(access.user_id, key, partial(tallies, access)))
