@@ -56,7 +56,7 @@ def charts_of(access: Access, filters: Filters) -> tuple[list[Chart], Counter[Fl
 
 def _count(access: Access, filters: Filters) -> Counted | None:
     selection = Selection(access, filters, _has_emotion, {"earliest": EARLIEST, "latest": LATEST})
-    ends = [m for order in (OLDEST, NEWEST) for m in selection.page(None, 1, order).memories]
+    ends = [m for order in (OLDEST, NEWEST) for m in selection.first(1, order)]
     if not ends:
         return None
     span = local(ends[0].written_at).date(), local(ends[-1].written_at).date()

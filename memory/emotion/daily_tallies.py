@@ -21,6 +21,7 @@ from memory.emotion.models import TalliedBlock
 from memory.emotion.replay import replay
 from memory.stores.emotion_constants import configured
 from memory.stores.emotions import NEUTRAL, Sector
+from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from timeline.periods import DAY
@@ -55,7 +56,7 @@ def course(access: Access, role: str, first: date, last: date) -> Course:
     key = ("log blocks", access.character_id)
     blocks = [
         _block(access.user_id, access.character_id, role, start, rows)
-        for start, rows in remember(access.user_id, key, lambda: _blocks(access))
+        for start, rows in remember(access.user_id, key, lambda: _blocks(access), [LogRow])
         if first <= (start + BLOCK + DAY).date() and (start - DAY).date() <= last
     ]
     return Course(

@@ -1,17 +1,18 @@
 """A pair's open findings, and their counts."""
 
 from collections.abc import Collection
-from functools import partial
 from typing import NamedTuple
 
-from django.utils.timezone import localdate
+from django.utils.timezone import now
 from django.utils.translation import gettext, gettext_lazy
 
 from memory.dismissals.kinds import DismissalKind, Subject
 from memory.health.checks import CHECKS
 from memory.health.findings import Check, Finding
+from memory.meaning.models import Renewal
+from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import remember
+from novaberg_admin.cache import Counted, latest
 from novaberg_admin.errors import Missing
 from novaberg_admin.journal.tables import Caption, register
 
@@ -53,6 +54,10 @@ def tallies(access: Access) -> list[Tally]:
     return [Tally(check, len(rows), sum(row.certain for row in rows)) for check, rows in found]
 
 
-def total(access: Access) -> int:
-    key = ("health", access.key, localdate())
-    return sum(tally.found for tally in remember(access.user_id, key, partial(tallies, access)))
+def total(access: Access) -> Counted[int]:
+    def count() -> int:
+        return sum(tally.found for tally in tallies(access))
+
+    # A yearly entry passes out of her sight with no write, so the hour is a part of the key.
+    key = ("health", access.key, now().replace(minute=0, second=0, microsecond=0))
+    return latest(access.user_id, key, count, [*versions.everything(), Renewal])

@@ -7,6 +7,7 @@ from django.db.models import Count, Q
 from memory.query.filters import Filters
 from memory.query.selection import LACKS, Selection
 from memory.stores.declared import SHORT_TERM
+from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Axis, Carrier, carriers
@@ -36,7 +37,8 @@ class Coverage(NamedTuple):
 
 def coverage(access: Access) -> list[Coverage]:
     """Of the stores that hold active memories, the largest first."""
-    return remember(access.user_id, ("coverage", access.key), lambda: _count(access))
+    key = ("coverage", access.key)
+    return remember(access.user_id, key, lambda: _count(access), versions.memories())
 
 
 def _count(access: Access) -> list[Coverage]:

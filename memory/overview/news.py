@@ -16,6 +16,7 @@ from memory.query.filters import Filters
 from memory.query.memories import Memory
 from memory.query.selection import Selection
 from memory.ui.rows import Row, rows
+from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
@@ -65,7 +66,9 @@ def by_store(access: Access, since: datetime) -> dict[str, int]:
         counted = fetch(sql, selection.params) if sql else []
         return {store: n for store, n in sorted(counted, key=lambda row: -row[1]) if n}
 
-    return remember(access.user_id, ("news", access.key, since), count)
+    return remember(
+        access.user_id, ("news", access.key, since, localdate()), count, versions.memories()
+    )
 
 
 def by_conversation(access: Access, newest_first: Sequence[Memory]) -> list[Group]:

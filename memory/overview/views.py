@@ -56,7 +56,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
             for store, number in stores.items()
         ],
         "entities": list(map(Chips(access).entity, entities.order_by("-written_at")[:NAMES])),
-        "groups": news.by_conversation(access, latest.page(None, NEWEST).memories),
+        "groups": news.by_conversation(access, latest.first(NEWEST)),
         "due_total": len(reminders),
         "due": [
             (group, reminder, reminder.url(access)) for group, reminder in reminders[::-1][:ROWS]
@@ -75,12 +75,12 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
 def all_news(request: HttpRequest, access: Access) -> HttpResponse:
     asked = NewsInput.read(without_blanks(request.GET))
     since, filters = asked.since, Filters.read(request.GET)
-    page = news.learned(access, since, filters).page(asked.cursor, asked.limit)
+    page = news.learned(access, since, filters).paged(asked)
     context = {
         "since": since,
         "stores": [tables[store].label for store in filters.store],
-        "rows": rows(access, page.memories),
-        "more": page.cursor and _news_url(access, since, **filters.query(), cursor=page.cursor),
+        "rows": rows(access, page.items),
+        "more": page.next and _news_url(access, since, **filters.query(), cursor=page.next),
         "editable": access.can_write,
     }
     is_further = is_fragment(request) and asked.cursor
@@ -104,7 +104,9 @@ def loose(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def findings(request: HttpRequest, access: Access) -> HttpResponse:
-    return render(request, "overview/overview.html#number", {"number": report.total(access)})
+    number, renewing = report.total(access)
+    context = {"number": number, "renewing": renewing}
+    return render(request, "overview/overview.html#number", context)
 
 
 def _news_url(access: Access, since: datetime, **query: object) -> str:

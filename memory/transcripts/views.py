@@ -11,6 +11,7 @@ from memory.query import lookup, search
 from memory.transcripts.inputs import ListInput, SearchInput
 from memory.ui.rows import Row, rows
 from novaberg_admin.access.grants import Access
+from novaberg_admin.markup import stripped
 from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import pair_page
 from novaberg_admin.web.paging import Paging
@@ -79,7 +80,7 @@ def _found(request: HttpRequest, access: Access, asked: SearchInput) -> HttpResp
     page, patterns = reading.said(access, asked.q, asked), search.patterns(asked.q)
 
     def marked(text: str) -> SafeString:
-        return search.highlighted(text, patterns, EXCERPT)
+        return search.highlighted(text, patterns, EXCERPT, tidy=stripped)
 
     hits = (ShownHit(turn, marked(turn.prompt), marked(turn.response)) for turn, _in in page.items)
     return render(request, "transcripts/found.html", {"page": page.showing(hits), "q": asked.q})

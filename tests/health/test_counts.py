@@ -1,5 +1,6 @@
 """The demo's defects, and the same counts wherever they are shown."""
 
+import re
 from io import StringIO
 
 from django.core.management import call_command
@@ -7,8 +8,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from memory.demo.defects import PLANTED, TEXTS
-from memory.health import report
-from novaberg_admin import cache
 from tests import novaberg
 from tests.health.checking import counts, findings, repair
 from tests.people import signed_in
@@ -39,17 +38,16 @@ def test_the_demos_defects_are_found_and_the_repairable_ones_repaired(demo):
     assert left == {"lost-anchors": 3, "timeline-flags": 1, "broken-short-term": 1}
 
 
-def test_a_costly_total_waits_for_no_change_but_follows_a_repair(curator, nova, monkeypatch):
-    monkeypatch.setattr(cache, "CHEAP_SECONDS", 0)
-    monkeypatch.setattr(cache, "PAUSE_PER_COST", 10**6)
-    node = novaberg.node(entity_ids=[987654321])
-    assert report.total(nova) == 1
-    curator.api("post", "bindings/", {"refs": [f"lzg:{node.pk}"], "add_themes": ["Garten"]})
-    with CaptureQueriesContext(connection) as queries:
-        assert report.total(nova) == 1
-    assert not [query for query in queries if "UNION ALL (SELECT store" in query["sql"]]
+def test_the_sidebars_total_is_that_of_the_page_whoever_writes(curator):
+    def shown():
+        [number] = re.findall(r'id="count-health".*?>\s*(\d*)', curator.page("counts/").text, re.S)
+        return int(number or 0), curator.page("health/").context["total"]
+
+    assert shown() == (0, 0)
+    novaberg.node(entity_ids=[987654321])
+    assert shown() == (1, 1)
     repair(curator, "dangling-entities")
-    assert report.total(nova) == 0
+    assert shown() == (0, 0)
 
 
 def test_a_page_of_findings_takes_no_query_per_row(curator):

@@ -48,12 +48,12 @@ def curve(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 def going_next(request: HttpRequest, access: Access) -> HttpResponse:
     limit = Paging.read(request.GET).limit
     entries = Selection(access, Filters(store=(SHORT_TERM.name,)))
-    expiring = entries.page(None, limit, Order("expires_at", descending=False))
+    expiring = entries.paged(Paging(limit=limit), Order("expires_at", descending=False))
     nodes = fading.next_to_go(access, limit)
-    has_more = limit < MOST_ROWS and (expiring.cursor or len(nodes) == limit)
+    has_more = limit < MOST_ROWS and (expiring.next or len(nodes) == limit)
     context = {
         "fading": nodes,
-        "expiring": rows(access, expiring.memories),
+        "expiring": rows(access, expiring.items),
         "constants": configured(),
         "longer": has_more and min(limit * 3, MOST_ROWS),
     }
