@@ -56,7 +56,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
             for store, number in stores.items()
         ],
         "entities": list(map(Chips(access).entity, entities.order_by("-written_at")[:NAMES])),
-        "groups": news.by_conversation(access, latest.first(NEWEST)),
+        "learned": news.by_conversation(access, latest.first(NEWEST)),
         "due_total": len(reminders),
         "due": [
             (group, reminder, reminder.url(access)) for group, reminder in reminders[::-1][:ROWS]

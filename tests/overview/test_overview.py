@@ -52,7 +52,7 @@ def test_news_are_grouped_by_the_conversation_that_they_came_from(curator):
         for turn in turns
     )
     read = novaberg.knowledge(written_at=now() - 5 * HOUR)
-    groups = curator.page("").context["groups"]
+    groups = curator.page("").context["learned"]
     assert [(where and where.id, [row.ref for row in rows]) for where, rows in groups] == [
         (turns[1].pk, [first, second]),
         (None, [f"knowledge:{read.pk}"]),
