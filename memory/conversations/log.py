@@ -11,13 +11,13 @@ from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, TextField, V
 from django.db.models.fields.json import KT, KeyTransform
 from django.db.models.functions import Cast, Concat, Left
 from django.db.models.lookups import IRegex
-from novaberg_admin.times import EARLIEST, LATEST
 
 from memory.conversations.turns import PAUSE, Turn
 from memory.conversations.utterances import CHARACTER, MALFORMED, USER, Record, Utterance, record
 from memory.stores.emotions import NEUTRAL
 from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
+from novaberg_admin.times import EARLIEST, LATEST
 
 FELT = {USER: "user_emotion", CHARACTER: "nova_emotion"}
 SAID = {USER: "user_prompt", CHARACTER: "response"}

@@ -10,7 +10,6 @@ from django.db.models import BooleanField, OuterRef, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
-from novaberg_admin.times import LATEST
 
 from memory.conversations import index, live, log
 from memory.conversations.models import IndexedTurn
@@ -19,6 +18,7 @@ from memory.query import search, terms
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import Overtaken, patiently
 from novaberg_admin.errors import Missing
+from novaberg_admin.times import LATEST
 from novaberg_admin.web.paging import Cursor, Page, Paging, page_of_rows
 from timeline.periods import DAY, day_start, local
 

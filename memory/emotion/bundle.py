@@ -5,7 +5,6 @@ from datetime import date
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
-from novaberg_admin.times import EARLIEST, LATEST
 
 from memory.conversations.utterances import Flaw, Reason
 from memory.emotion import periods
@@ -19,6 +18,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import fetch
+from novaberg_admin.times import EARLIEST, LATEST
 from timeline.periods import day_start, local
 
 OLDEST = Order("written_at", descending=False)

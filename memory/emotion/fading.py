@@ -6,7 +6,6 @@ from django.db.models import F, FloatField, Func, QuerySet, Value
 from django.db.models.functions import Greatest, Ln
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
-from novaberg_admin.times import EARLIEST, LATEST
 
 from memory.emotion.charts.chart import Chart, Key, axis, decimal, hover, line, threshold
 from memory.emotion.decay import node_lifetime, node_weight
@@ -14,6 +13,7 @@ from memory.stores.emotion_constants import configured
 from memory.stores.models import Node
 from memory.ui.rows import Row, noted
 from novaberg_admin.access.grants import Access
+from novaberg_admin.times import EARLIEST, LATEST
 from timeline.periods import DAY, day_label, local
 
 POINTS = 60

@@ -7,12 +7,12 @@ from typing import Annotated, Any
 from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema_field
-from novaberg_admin.times import EARLIEST, LATEST
 from rest_framework import serializers
 
 from memory.conversations.utterances import LIVE, LOG, ROLES, USER
 from memory.stores.constants import as_number
 from novaberg_admin.errors import Invalid
+from novaberg_admin.times import EARLIEST, LATEST
 from novaberg_admin.web.inputs import Choice, Input
 from timeline.dates.inputs import Day
 from timeline.periods import DAY, day_start, instant

@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 
 from django_stubs_ext import StrOrPromise
 
-from memory.stores.declared import LONG_TERM, SHORT_TERM
-from memory.stores.models import Node, ShortTermEntry
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key, Table
@@ -70,19 +68,15 @@ def rewrite(
     fields: Callable[[Table], list[str]],
     revise: Callable[[Values], Values],
 ) -> None:
-    """Revise the rows and their twins, from what they hold once they are locked."""
-    for table, keys in with_twins(draft.access, findings).items():
+    """Revise the rows, from what they hold once they are locked."""
+    for table, keys in by_table(findings).items():
         draft.edit(table, keys, fields(table), partial(_revised, revise), missing_ok=True)
 
 
-def with_twins(access: Access, findings: Iterable[Finding]) -> dict[Table, list[Key]]:
+def by_table(findings: Iterable[Finding]) -> dict[Table, list[Key]]:
     keys: dict[Table, list[Key]] = defaultdict(list)
     for finding in findings:
         keys[finding.table].append(finding.key)
-    if LONG_TERM in keys:
-        sources = Node.objects.of(access).filter(pk__in=keys[LONG_TERM]).values("source_key")
-        twins = ShortTermEntry.objects.of(access).filter(key__in=sources)
-        keys[SHORT_TERM] += twins.values_list("key", flat=True)
     return keys
 
 

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 from rest_framework.serializers import DateTimeField
 
 from memory.butler.queue import loose_count
-from memory.changes.views import sampled
+from memory.changes.rows import sampled
 from memory.conversations.utterances import ROLES
 from memory.health import report
 from memory.overview import mood, news
@@ -22,7 +22,7 @@ from memory.reminders.upcoming import upcoming
 from memory.stores.models import Entity
 from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.entries import entries_page
+from novaberg_admin.journal.entries import newest
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import is_fragment, pair_page
@@ -65,7 +65,7 @@ def overview(request: HttpRequest, access: Access) -> HttpResponse:
         "coming": coming[:ROWS],
         "moods": list(filter(None, (mood.recent(access, role) for role in ROLES))),
         "mood_turns": mood.TURNS,
-        "entries": sampled(access, entries_page(access, None, CHANGES)[0]),
+        "entries": sampled(access, newest(access, CHANGES)),
     }
     return render(request, "overview/overview.html", context)
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from memory.binding.magnets import Binding, bind
-from memory.binding.retiring import restore, retire
+from memory.binding.actions import Binding, bind, restore, retire
 from memory.entities.actions import merge_entities
 from memory.stores.models import Node, TurnLink
 from memory.stores.sync import sync

@@ -6,8 +6,7 @@ from django.utils.timezone import now
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from memory.binding.magnets import Binding, Keep, bind
-from memory.binding.retiring import restore, retire
+from memory.binding.actions import Binding, Keep, bind, restore, retire
 from memory.entities.actions import merge_entities
 from memory.entities.editing import retire_entities
 from memory.entities.tables import ENTITIES

@@ -77,7 +77,7 @@ def test_what_needs_doing_is_linked(curator):
     novaberg.node()
     written = curator.api("post", "bindings/", {"refs": [f"lzg:{loose.pk}"], "add_themes": ["Hof"]})
     page = curator.page("")
-    assert (curator.page("overview/loose/").text, page.context["due_total"]) == ("1", 1)
+    assert (curator.page("overview/loose/").text.strip(), page.context["due_total"]) == ("1", 1)
     for path in (
         "butler/",
         f"memories/note:{due.pk}/",

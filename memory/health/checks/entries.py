@@ -7,12 +7,12 @@ from django.db.models import Q
 from django.utils.timezone import now
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
-from novaberg_admin.times import EARLIEST
 
 from memory.health.findings import Check, Finding, Repair, rewrite
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
+from novaberg_admin.times import EARLIEST
 from timeline.actions import advance
 from timeline.carrier import TIMELINE
 from timeline.models import Entry

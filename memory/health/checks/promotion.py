@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.health.checks.anchor_links import living_entries
 from memory.health.checks.entity_links import living_entities
 from memory.health.findings import Check, Finding, Repair

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
-from memory.health.findings import Check, Finding, Repair, with_twins
+from memory.health.findings import Check, Finding, Repair, by_table
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Node
 from novaberg_admin.access.grants import Access
@@ -48,7 +48,7 @@ def _retirements(access: Access) -> dict[Carrier, dict[Key, int]]:
 
 
 def _retire_again(draft: Draft, findings: Sequence[Finding]) -> None:
-    for table, keys in with_twins(draft.access, findings).items():
+    for table, keys in by_table(findings).items():
         draft.set_active(table, keys, False, missing_ok=True)
 
 

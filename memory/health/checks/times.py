@@ -8,7 +8,6 @@ from typing import Any
 from django.db.models import DateField, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
-from novaberg_admin.times import EARLIEST, LATEST
 
 from memory.conversations import log
 from memory.entities.tables import ENTITIES
@@ -18,6 +17,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Caption, Key, Table
+from novaberg_admin.times import EARLIEST, LATEST
 
 _FOLLOW_UP = "follow_up_at"
 _PROBLEMS = {
