@@ -5,10 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.entities import spelling
-from memory.entities.actions import mark_distinct
+from memory.entities.actions import mark_distinct, merge_entities
 from memory.entities.duplicates import duplicates
 from memory.entities.likeness import alike
-from memory.entities.merging import merge_entities
 from novaberg_admin.journal.undo import undo
 from novaberg_admin.language.tokens import words as words_of
 from tests import novaberg as nb

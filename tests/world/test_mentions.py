@@ -1,5 +1,6 @@
 import pytest
 
+from memory.binding.models import StandingOrder
 from tests import novaberg as nb
 from tests.checks import assert_steady_queries
 from tests.people import signed_in
@@ -84,6 +85,10 @@ def test_forgetting_reaches_every_store_and_character_and_says_what_remains(cura
     assert set(curator.refs()) == {*keep, f"lzg:{other.pk}", refs["object"], refs["file"]}
     assert {ref.split(":")[0] for ref in curator.refs("meister/aria")} == {"object", "file"}
     assert (nb.fresh(anna).active, nb.fresh(kept).entity_ids) == (False, [])
+    assert set(StandingOrder.objects.values_list("reason", "character_id")) == {
+        ("private", "nova"),
+        ("private", "aria"),
+    }
     after = state()
     undone(curator, answer)
     assert state() == before
@@ -96,8 +101,8 @@ def test_a_curator_of_one_character_forgets_there_alone(anna):
     others = [nb.node("Anna", character_id=name) for name in ("aria", "lyra")] + [nb.note("Anna")]
     kim = signed_in("kim", "meister/nova:curator", "meister/aria:viewer")
     answer = forget(kim, anna).json()
-    assert answer["counts"] == {"lzg": 1}
-    assert answer["remains"] == {"lzg": 1, "entity": 1, "turns": 0, "journal": 1}
+    assert answer["counts"] == {"lzg": 1, "standing-order": 1}
+    assert answer["remains"] == {"lzg": 1, "entity": 1, "turns": 0, "journal": 2}
     assert not nb.fresh(own).active
     assert all(nb.fresh(row).active for row in (anna, *others))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.entities.actions import (
     create_entity,
     edit_entity,

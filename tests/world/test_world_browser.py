@@ -150,6 +150,7 @@ def test_merge_just_after_choosing_who_stays_does_both_on_a_slow_line(tab):
 
 
 def test_a_held_key_or_a_double_click_decides_one_row_and_quick_keys_decide_each(tab):
+    nb.node()
     for name in "Anna", "Tom", "Lena", "Paul":
         nb.entity(name), nb.entity(name)
     page = tab.open("entities/duplicates/")

@@ -4,7 +4,7 @@ from django.utils.timezone import now
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.entities.actions import create_entity
 from memory.query import lookup
 from memory.stores.declared import FACTS

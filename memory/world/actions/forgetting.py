@@ -4,7 +4,8 @@ from collections.abc import Collection
 
 from django.utils.translation import gettext_noop
 
-from memory.binding.retiring import retire
+from memory.binding.actions import retire
+from memory.binding.models import Reason
 from memory.entities.actions.links import links_to, repoint
 from memory.entities.rules import spare_the_user
 from memory.entities.tables import ENTITIES
@@ -28,7 +29,7 @@ def forget(draft: Draft, mentions: Mentions, keep: Collection[str] = ()) -> list
     for pair in siblings(access):
         if refs := [trace.memory.ref for trace in found if trace.pair == pair and trace.goes]:
             draft.access = pair
-            retire.within(draft, refs)
+            retire.within(draft, refs, Reason.PRIVATE)
             draft.access = access
     if links is not None:
         repoint(draft, links, ids, None)

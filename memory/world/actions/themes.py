@@ -7,7 +7,7 @@ from django.db.models import Func, QuerySet, TextField
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.magnets import checked_theme
+from memory.binding.actions import checked_theme
 from memory.entities.magnets import gather, replaced
 from memory.stores.vocabulary import vocabulary
 from memory.world.tables import DISTINCT_THEMES

@@ -10,7 +10,7 @@ from rest_framework.serializers import (
     Serializer,
 )
 
-from memory.binding.inputs import TimeField
+from memory.binding.serializers import TimeField
 from memory.entities.serializers import DryRun
 from memory.stores.relations import Relation
 from memory.world.facts.filters import Flag

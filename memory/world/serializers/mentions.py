@@ -3,7 +3,7 @@ from typing import Annotated
 
 from rest_framework.serializers import DictField, IntegerField
 
-from memory.binding.inputs import RefList
+from memory.binding.serializers import RefList
 from memory.entities.serializers import DryRun
 from memory.stores.refs import by_store
 from novaberg_admin.errors import Invalid

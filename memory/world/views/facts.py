@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 from rest_framework.serializers import BooleanField, CharField, ListField
 
-from memory.binding.retiring import restore, retire
+from memory.binding.actions import restore, retire
 from memory.entities.confirming import finish, is_confirmed
 from memory.query import lookup
 from memory.query.memories import Memory

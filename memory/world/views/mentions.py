@@ -10,8 +10,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 from rest_framework.serializers import CharField
 
-from memory.binding.inputs import RefList
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
+from memory.binding.serializers import RefList
 from memory.entities.confirming import finish, is_confirmed
 from memory.ui.rows import Row, rows
 from memory.world.actions.forgetting import forget
