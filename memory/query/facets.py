@@ -63,11 +63,11 @@ class Facets:
 
     @cached_property
     def written_months(self) -> dict[date, int]:
-        return _by_month(self.written_periods)
+        return by_month(self.written_periods)
 
     @cached_property
     def anchor_months(self) -> dict[date, int]:
-        return _by_month(self.anchor_periods)
+        return by_month(self.anchor_periods)
 
 
 def facets(access: Access, filters: Filters) -> Facets:
@@ -85,7 +85,7 @@ def _counting(access: Access, filters: Filters) -> tuple[Hashable, Callable[[], 
     return key, partial(_count, access, filters), reads
 
 
-def _by_month(periods: Periods) -> dict[date, int]:
+def by_month(periods: Periods) -> dict[date, int]:
     """A period counts in each month that it touches, as the filters find it there."""
     months: Counter[int] = Counter()
     for (first, last), number in periods.items():
@@ -111,7 +111,7 @@ def _count(access: Access, filters: Filters) -> Facets:
     )
     respelled = [
         {"t": theme.spellings[rank], "name": theme.name, "commoner": theme.spellings[:rank]}
-        for theme in vocabulary(access).values()
+        for theme in vocabulary(access, fresh=True).values()
         for rank in range(1, len(theme.spellings))
     ]
     params = {"zone": settings.TIME_ZONE, "respelled": orjson.dumps(respelled).decode()}

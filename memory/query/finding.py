@@ -10,11 +10,11 @@ from novaberg_admin.language.folding import fold
 
 def themes_named(access: Access, text: str, limit: int, inflected: bool = False) -> list[Theme]:
     """The closest first, and among those the most used."""
-    typed, holds_words = fold(text), search.finder(text)
+    typed, holds_words = fold(text), search.finder(text) if inflected else None
     found = [
         theme
         for theme in vocabulary(access).values()
-        if theme.uses and (typed in theme.folded or (inflected and holds_words(theme.name)))
+        if theme.uses and (typed in theme.folded or (holds_words and holds_words(theme.name)))
     ]
     return nsmallest(
         limit, found, key=lambda t: (t.folded != typed, not t.folded.startswith(typed), -t.uses)

@@ -82,10 +82,6 @@ def is_exotic(text: str) -> bool:
     return not is_known or not unicodedata.is_normalized("NFKC", text)
 
 
-def core(pattern: str) -> str:
-    return pattern
-
-
 def finder(query: str) -> Callable[[str], bool]:
     """Whether a text holds all of the query's words."""
     matchers = [_matcher((pattern,)) for pattern in patterns(query)]

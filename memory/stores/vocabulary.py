@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 from typing import Self
 
 from novaberg_admin import versions
@@ -46,17 +47,17 @@ class Vocabulary(dict[str, Theme]):
         return list({text, *(theme.spellings if theme else ())})
 
 
-def vocabulary(access: Access) -> Vocabulary:
-    """With every spelling that is stored now. Don't change it."""
+def vocabulary(access: Access, fresh: bool = False) -> Vocabulary:
+    """With every spelling stored now, and if `fresh`, their exact uses. Don't change it."""
 
     def count() -> tuple[Vocabulary, int]:
         horizon = versions.moment().horizon
         used = _uses(access, lambda carrier: "true")
         return Vocabulary({key: Theme.of(key, used[key]) for key in used}), horizon
 
-    counted = latest(access.user_id, ("themes", access.key), count, versions.memories())
-    themes, horizon = counted.value
-    return _with_newer_spellings(access, themes, horizon) if counted.renewing else themes
+    key, reads = ("themes", access.key), versions.memories()
+    (themes, horizon), renewing = latest(access.user_id, key, count, reads, inf if fresh else None)
+    return _with_newer_spellings(access, themes, horizon) if renewing else themes
 
 
 def _with_newer_spellings(access: Access, themes: Vocabulary, horizon: int) -> Vocabulary:

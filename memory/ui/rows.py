@@ -173,7 +173,8 @@ def _chip(
     axis: str, label: str, url: str, active: bool = True, found: Sequence[str] = ()
 ) -> SafeString:
     classes = f"chip {axis}" if active else f"chip {axis} gone"
-    text = highlighted(label, found, CHIP_LENGTH)
+    is_plain = not found and len(label) <= CHIP_LENGTH
+    text = escape(label) if is_plain else highlighted(label, found, CHIP_LENGTH)
     return SafeString(f'<a class="{classes}" href="{escape(url)}">{text}</a>')
 
 

@@ -5,10 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.query.memories import Memory
-from memory.query.selection import Page
 from memory.stores import hashes
-from novaberg_admin.web import paging
-from novaberg_admin.web.api import listed, next_url
+from novaberg_admin.web.api import next_url
+from novaberg_admin.web.paging import Page
 
 
 class MemorySerializer(serializers.Serializer[None]):
@@ -31,7 +30,7 @@ class MemorySerializer(serializers.Serializer[None]):
     expires_at = serializers.DateTimeField(allow_null=True)
 
 
-def paged_memories(request: Request, page: paging.Page[Memory]) -> Response:
+def paged_memories(request: Request, page: Page[Memory]) -> Response:
     """Lists are long and asked for often, so a memory serialises itself."""
     answer = {
         "results": [memory.as_json() for memory in page.items],
@@ -40,8 +39,3 @@ def paged_memories(request: Request, page: paging.Page[Memory]) -> Response:
     if notice := hashes.notice():
         answer["notice"] = notice
     return Response(answer)
-
-
-def listed_memories(request: Request, page: Page) -> Response:
-    notice = {"notice": text} if (text := hashes.notice()) else {}
-    return listed(request, [memory.as_json() for memory in page.memories], page.cursor, **notice)

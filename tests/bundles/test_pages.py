@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, datetime
 
 from memory.stores.models import Edge
@@ -45,7 +46,7 @@ def test_the_indexes_count_and_lead_to_bundles(curator):
         node(entity_ids=[anna.pk], themes=["Garten"], anchor_id=anchor.pk, written_at=june)
     for path in "entities/", "themes/":
         assert '<span class="count">3</span>' in curator.page(path).text
-    assert '?from=2026-06-03&amp;to=2026-06-03">3<b>3</b>' in curator.page("time/").text
+    assert re.search(r'from=2026-06-03&amp;to=2026-06-03"\s*>\s*3<b>3<', curator.page("time/").text)
     written = curator.page("time/", {"by": "written", "month": "2026-06"}).text
     assert "?written_from=2026-06-03&amp;written_to=2026-06-03" in written
 

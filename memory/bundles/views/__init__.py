@@ -1,0 +1,1 @@
+"""A bundle, a memory, and the indexes of themes and dates."""
