@@ -35,7 +35,7 @@ def test_an_entitys_page_has_its_facts_objects_and_entries(curator):
     anna = entity()
     novaberg.one_of_each(anna)
     world = curator.page(f"entities/{anna.pk}/world/").text
-    for shown in "Anna wohnt in Ulm", "Fahrrad", "Zahnarzt":
+    for shown in "Anna lives in Ulm", "Fahrrad", "Zahnarzt":
         assert shown in world
 
 
