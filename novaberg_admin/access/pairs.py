@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from novaberg_admin.access.grants import EVERYTHING, Access
 from novaberg_admin.access.models import EVERY_CHARACTER, Grant
-from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Missing
 from novaberg_admin.scope import Scoped
@@ -23,10 +22,6 @@ _ROLES = f"""SELECT character_id, role FROM {Grant._meta.db_table}
 class Pair(NamedTuple):
     user_id: str
     character_id: str
-
-
-def known_pairs() -> list[Pair]:
-    return remember("", "pairs", _find_pairs)
 
 
 def characters_of(user_id: str) -> set[str]:
@@ -45,7 +40,7 @@ def granted(account: Any, user_id: str, character_id: str) -> Access:
 @cache
 def require_existing(pair: Pair) -> None:
     """Under a `*` grant, a mistyped character must not become a pair. Only a find is kept."""
-    if pair not in _find_pairs():
+    if pair not in known_pairs():
         raise nothing_here()
 
 
@@ -55,14 +50,15 @@ def nothing_here() -> Missing:
 
 def granted_pairs(account: Any) -> list[Access]:
     """The pairs to offer: those granted by name, and the known ones that a `*` covers."""
+    known = known_pairs()
     roles: dict[str, dict[str, str]] = {}
     if account.is_superuser:
-        roles = {pair.user_id: dict(EVERYTHING) for pair in known_pairs()}
+        roles = {pair.user_id: dict(EVERYTHING) for pair in known}
     else:
         for grant in Grant.objects.filter(account=account):
             roles.setdefault(grant.user_id, {})[grant.character_id] = grant.role
     pairs = {Pair(user, name) for user in roles for name in roles[user] if name != EVERY_CHARACTER}
-    pairs |= {pair for pair in known_pairs() if EVERY_CHARACTER in roles.get(pair.user_id, {})}
+    pairs |= {pair for pair in known if EVERY_CHARACTER in roles.get(pair.user_id, {})}
     return [Access(*pair, account.get_username(), roles[pair.user_id]) for pair in sorted(pairs)]
 
 
@@ -74,7 +70,7 @@ def siblings(access: Access) -> list[Access]:
     return [replace(access, character_id=character) for character in sorted(characters)]
 
 
-def _find_pairs() -> list[Pair]:
+def known_pairs() -> list[Pair]:
     scoped = [model for model in apps.get_models() if issubclass(model, Scoped)]
     walks = [_walk(model) for model in scoped if model.has("character_id")]
     return sorted(Pair(*row) for row in fetch(" UNION ".join(filter(None, walks))) if all(row))
