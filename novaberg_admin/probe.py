@@ -43,7 +43,8 @@ def forget() -> None:
 
 
 def _read_catalogue() -> dict[str, dict[str, bool]]:
-    tables = [model._meta.db_table for model in apps.get_models() if not model._meta.managed]
+    unmanaged = [model._meta for model in apps.get_models() if not model._meta.managed]
+    tables = [meta.db_table for meta in unmanaged if meta.app_label != "procrastinate"]
     columns: dict[str, dict[str, bool]] = defaultdict(dict)
     with connection.cursor() as cursor:
         cursor.execute(_CATALOGUE, [tables])

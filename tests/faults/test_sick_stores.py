@@ -82,13 +82,13 @@ def test_a_sick_redis_counts_as_away(curator, stores, sickness, monkeypatch):
 
 def test_bad_hashes_stop_neither_the_sync_nor_a_change(curator):
     long = Random(1).randbytes(3200).hex()
-    for field in "themen", "turn_id", "user_id", "character_id":
-        novaberg.short_term(synced=False, key=f"kzg:a:b:{len(field)}", **{field: long})
+    for number, field in enumerate(["themen", "turn_id", "user_id", "character_id"]):
+        novaberg.short_term(synced=False, key=f"kzg:a:b:{number}", **{field: long})
     for key in b"kzg:\xff:nova:1", f"kzg:{long}:nova:1":
         novaberg.redis().hset(key, "inhalt", "x")
     sound = novaberg.short_term(synced=False)
     following.follow.run_and_record()
-    assert curator.refs() == [sound.ref]
+    assert set(curator.refs()) == {sound.ref, "kzg:0", "kzg:1"}
     assert "entries are malformed" in curator.page("jobs/").text
     binding = {"refs": [sound.ref], "add_themes": ["Garten"]}
     assert curator.api("post", "bindings/", binding).status_code == 200
