@@ -145,14 +145,6 @@ def union(access: Access, branch: Callable[[Carrier, str], str | None]) -> str |
     return " UNION ALL ".join(f"({select})" for select in selects) or None
 
 
-def last_ids() -> dict[str, int]:
-    """Each store's highest id. A row beyond it is one that Novaberg has added since."""
-    stores = carriers()
-    highest = (f"(SELECT coalesce(max(id), 0) FROM {c.model._meta.db_table})" for c in stores)
-    [ids] = fetch(f"SELECT {', '.join(highest)}")
-    return {carrier.name: last for carrier, last in zip(stores, ids, strict=True)}
-
-
 def anchored(access: Access, entry_ids: Collection[int]) -> Counter[int]:
     """Active memories by the timeline row that they point at."""
 

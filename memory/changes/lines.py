@@ -16,8 +16,10 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Caption, Table, tables
 from novaberg_admin.journal.values import added
+from novaberg_admin.markup import stripped
 from timeline.models import Entry
 
+LONGEST_CAPTION = 400
 ENTITY_FIELDS = {"entity_ids", "entity_id", "subject_id", "object_id"}
 AXES = {"anchor_id": "time", "themes": "theme", **dict.fromkeys(ENTITY_FIELDS, "entity")}
 # These follow from another field of the same edit, or are digests that tell a reader nothing.
@@ -76,7 +78,9 @@ class _Names:
 
     def row(self, item: Item) -> Caption:
         table = tables[item.table]
-        return self.captions[table].get(table.key(item.row)) or Caption(_("(no longer there)"))
+        if not (caption := self.captions[table].get(table.key(item.row))):
+            return Caption(_("(no longer there)"))
+        return caption._replace(text=stripped(caption.text[:LONGEST_CAPTION]))
 
     def differences(self, item: Item) -> Iterator[Difference]:
         table = tables[item.table]

@@ -88,25 +88,13 @@ def action(
     return lambda function: Action(label, function)
 
 
-def at_one_moment(read: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Let all of a function's statements see the same state, the journal's included."""
-
-    @transaction.atomic(durable=True)
-    def attempt(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
-        fetch("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
-        _lock_tables(to_write=False)
-        return read(*args, **kwargs)
-
-    return lambda *args, **kwargs: patiently(lambda: attempt(*args, **kwargs))
-
-
-def _lock_tables(to_write: bool = True) -> None:
+def _lock_tables() -> None:
     """Wait for Novaberg's tables now, and not midway, when its start may be waiting for us.
 
     PostgreSQL would end that deadlock at Novaberg's cost. Neither mode holds up its daily work.
     Once we hold a lock we wait for no other, and start again instead, so no deadlock can form.
     """
-    written = {table.model for table in tables.values() if to_write}
+    written = {table.model for table in tables.values()}
     statements = []
     for model in mirrors():
         if model.installed():

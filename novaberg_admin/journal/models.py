@@ -54,11 +54,6 @@ class Change(PairRow):
         changes = cls.objects.of_user(access.user_id)
         return changes.filter(characters__overlap=characters_seen(access))
 
-    @classmethod
-    def last_of(cls, user_id: str) -> int:
-        """A user's changes commit in the order of their ids. 0 before the first."""
-        return cls.objects.of_user(user_id).aggregate(last=models.Max("pk"))["last"] or 0
-
     @property
     def kind(self) -> str:
         return "undo" if self.is_undo else "redo" if self.reverts_id else "change"

@@ -14,6 +14,7 @@ from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.entries import memories_in, title
 from novaberg_admin.journal.models import Change
 from novaberg_admin.journal.tables import Caption, Key, Table, tables
+from novaberg_admin.markup import stripped
 
 Returned = TypeVar("Returned", covariant=True)
 NAMED_IN_REMARK = 3
@@ -94,6 +95,6 @@ def _short_captions(access: Access, table: Table, keys: Collection[Key]) -> dict
     found, captions = table.captions(access, list(keys)), {}
     for key in keys:
         text, url = found.get(key, Caption(""))
-        name = Truncator(" ".join(text.split())).chars(LONGEST_NAME)
+        name = Truncator(" ".join(stripped(text[: 4 * LONGEST_NAME]).split())).chars(LONGEST_NAME)
         captions[key] = Caption(name or table.ref(key), url)
     return captions

@@ -70,7 +70,8 @@ def test_an_entry_without_raw_values_is_still_undone(nova):
 def test_a_time_beyond_the_bounds_comes_back(curator, time):
     note = novaberg.note()
     fetch("UPDATE notizen SET wiedervorlage_am = %s", [time])
-    made = curator.api("post", f"reminders/note:{note.pk}/done/").json()["change"]
+    done = curator.api("patch", f"reminders/note:{note.pk}/", {"follow_up_at": None})
+    made = done.json()["change"]
     assert fetch("SELECT wiedervorlage_am FROM notizen") == [(None,)]
     curator.api("post", f"changes/{made}/undo/")
     assert fetch("SELECT wiedervorlage_am = %s FROM notizen", [time]) == [(True,)]

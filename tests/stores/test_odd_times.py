@@ -1,7 +1,11 @@
 import pytest
+from django.db.models import DateTimeField
 
 from novaberg_admin.database import fetch
+from novaberg_admin.mirror import mirrors
 from novaberg_admin.times import EARLIEST, LATEST
+from tests import novaberg
+from tests.urls import populate
 
 ODD = {
     "infinity": LATEST,
@@ -17,3 +21,30 @@ ODD = {
 def test_a_time_beyond_the_bounds_loads_as_the_bound(stores, stored, bound):
     sql = "SELECT t, t::date, t::timestamp, ARRAY[t] FROM (SELECT %s::timestamptz t) odd"
     assert fetch(sql, [stored]) == [(bound, bound.date(), bound.replace(tzinfo=None), [bound])]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("stored", ["infinity", "-infinity", "0001-01-01Z", "9999-12-31 23:59Z"])
+def test_no_page_fails_over_such_times(curator, stored):
+    world = populate("Zahnarzt", shared=True)
+    novaberg.entry("Anna", type="geburtstag", remind=True)
+    for model in mirrors():
+        times = [f.column for f in model.fields().values() if isinstance(f, DateTimeField)]
+        assignments = ", ".join(f"{column} = %(time)s" for column in times)
+        fetch(f"UPDATE {model._meta.db_table} SET {assignments}", {"time": stored})
+    novaberg.entry(conflict_check=True), novaberg.node()
+    curator.raise_request_exception = False
+    assert [url for url in world.urls() if curator.get(url).status_code == 500] == []
+
+
+def test_paging_passes_such_times(curator):
+    for stored in ODD:
+        fetch(
+            "UPDATE lzg_knoten SET kzg_erstellt_am = %s WHERE id = %s", [stored, novaberg.node().pk]
+        )
+    page = curator.api("get", "memories/", {"limit": 1}).json()
+    refs = [page["results"][0]["ref"]]
+    while page["next"] and len(refs) <= len(ODD):
+        page = curator.get(page["next"]).json()
+        refs += [memory["ref"] for memory in page["results"]]
+    assert refs == curator.refs()
