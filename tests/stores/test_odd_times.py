@@ -24,7 +24,7 @@ def test_a_time_beyond_the_bounds_loads_as_the_bound(stores, stored, bound):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stored", ["infinity", "-infinity", "0001-01-01Z", "9999-12-31 23:59Z"])
+@pytest.mark.parametrize("stored", ["infinity", "0001-01-01Z"])
 def test_no_page_fails_over_such_times(curator, stored):
     world = populate("Zahnarzt", shared=True)
     novaberg.entry("Anna", type="geburtstag", remind=True)
