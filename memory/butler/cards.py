@@ -17,7 +17,7 @@ from memory.butler.suggestions import suggest
 from memory.butler.suggestions.evidence import LONGEST_READ, Evidence
 from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.suggestions.suggestion import Mark, Suggestion, marks
-from memory.conversations.origins import Turn, origin
+from memory.conversations.turns import Turn
 from memory.query.memories import Memory
 from memory.stores.declared import PROPERTIES
 from memory.ui.rows import MOST_CHIPS, Chips, store_label, time_left
@@ -96,7 +96,7 @@ def _card(queue: Queue, evidence: Evidence) -> Card:
         text=marked(memory, marks(chain(*found.values())), LONGEST_READ),
         about=" · ".join(_about(access, memory, evidence.decision, queue)),
         sections=sections,
-        turn=origin(access, memory),
+        turn=evidence.knowledge.related.origin(memory),
         may_bind=memory.carrier.can_edit(access),
     )
 

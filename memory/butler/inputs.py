@@ -6,12 +6,11 @@ from typing import Annotated
 from django.utils.translation import gettext_lazy as _
 from rest_framework.serializers import CharField, JSONField, ListField, RegexField
 
-from memory.binding.inputs import MOST_MAGNETS, MagnetsInput, RefList, binding_of
-from memory.binding.magnets import Binding
+from memory.binding.serializers import MOST_MAGNETS, MagnetsInput, RefList, RefsInput
 from memory.butler.actions.decisions import DECIDE
 from memory.butler.sure import MOST_ROWS
 from novaberg_admin.carriers import Axis
-from novaberg_admin.web.inputs import Choice, Id, Input, valid
+from novaberg_admin.web.inputs import Choice, Id, Input
 
 CONFIRM = "confirm"
 NONE_SELECTED = dict.fromkeys(["required", "empty"], _("Select at least one memory."))
@@ -43,8 +42,7 @@ class AxesInput(Input):
         return list(map(Axis, self.axis_names))
 
 
-class DecisionInput(AxesInput):
-    refs: Annotated[list[str], RefList(allow_empty=False, error_messages=NONE_SELECTED)]
+class DecisionInput(RefsInput, AxesInput):
     decision: Annotated[str, Choice(list(DECIDE))]
 
 
@@ -53,7 +51,7 @@ class RejectionInput(Input):
     keys: Annotated[list[str], _keys(allow_empty=False)]
 
 
-class AnswerInput(AxesInput):
+class AnswerInput(MagnetsInput, AxesInput):
     decision: Annotated[str, Choice([CONFIRM, *DECIDE])]
     rejected: Annotated[Sequence[str], _keys(allow_empty=True)] = ()
     seen_anchor: Annotated[int | None, Id()] = None
@@ -71,9 +69,5 @@ class AcceptedInput(Input):
     shown: Annotated[Sequence[str], RefList()] = ()
 
 
-class RowInput(Input):
+class RowInput(MagnetsInput):
     ref: Annotated[str, CharField(max_length=40)]
-
-
-def binding_from(data: object) -> Binding:
-    return binding_of(valid(MagnetsInput, data))

@@ -64,11 +64,11 @@ def test_twenty_demo_cards_are_cleared_by_keyboard_alone(demo, tab):
 def test_all_three_axes_by_picker_are_one_change(deck):
     hans, (node, _next) = nb.entity("Hans"), nodes("Er war da.", "Zweite")
     page = deck()
-    for key, typed in ("e", "han"), ("t", "3.6.2026"), ("h", "Besuch"):
+    for key, typed in ("e", "hans"), ("t", "3.6.2026"), ("h", "Besuch"):
         page.keyboard.press(key)
         page.keyboard.type(typed)
         page.keyboard.press("Enter")
-        expect(page.locator(".question")).to_be_focused()
+        expect(page.locator(".question"), typed).to_be_focused()
     shows(page, "Er war da.")
     assert not Change.objects.exists()
     page.keyboard.press("Enter")

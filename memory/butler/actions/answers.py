@@ -7,7 +7,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.magnets import Binding, Keep, bind, bind_each
+from memory.binding.actions import Binding, Keep, bind, bind_each
 from memory.butler.actions import decisions
 from memory.query import lookup
 from memory.query.memories import Memory

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from django.utils.text import Truncator
 
-from memory.binding.magnets import LONGEST_THEME
+from memory.binding.actions import LONGEST_THEME
 from memory.butler.models import Decision
 from memory.butler.names.index import Index
 from memory.butler.names.known import KnownNames

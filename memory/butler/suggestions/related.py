@@ -5,7 +5,9 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
+from memory.conversations import log
 from memory.conversations.origins import turn_ids
+from memory.conversations.turns import Turn
 from memory.meaning.neighbours import nearest
 from memory.query.filters import Filters
 from memory.query.memories import Memory
@@ -50,8 +52,11 @@ class Related:
 
     def same_turn(self, memory: Memory) -> list[Magnets]:
         """The other memories of the turn that made this one, or of all turns of an object."""
-        handles = (handle for turn in self.turns[memory.ref] for handle in self._members[turn])
+        handles = (handle for turn in self._turns[memory.ref] for handle in self._members[turn])
         return self._others(memory, handles)
+
+    def origin(self, memory: Memory) -> Turn | None:
+        return next(map(self._origins.get, self._turns[memory.ref]), None)
 
     def neighbours(self, memory: Memory) -> list[Magnets]:
         """The nearest first."""
@@ -69,7 +74,7 @@ class Related:
         return [one for identity, one in found.items() if identity != memory.identity]
 
     @cached_property
-    def turns(self) -> dict[str, list[str]]:
+    def _turns(self) -> dict[str, list[str]]:
         """By reference, the turn that made each memory, or all turns of an object."""
         turns = turn_ids(self.access, self.memories)
         return {
@@ -78,8 +83,14 @@ class Related:
         }
 
     @cached_property
+    def _origins(self) -> dict[str, Turn]:
+        firsts = [ids[0] for ids in self._turns.values() if ids]
+        rows = log.rows(self.access).filter(turn_id__in=firsts).reverse()
+        return {turn.turn_id: turn for turn in log.turns(rows)}
+
+    @cached_property
     def _members(self) -> dict[str, list[Handle]]:
-        turns = {turn for some in self.turns.values() for turn in some}
+        turns = {turn for some in self._turns.values() for turn in some}
         entries = SHORT_TERM.model.objects.of(self.access).filter(turn_id__in=turns)
         rows = list(entries.values_list("turn_id", "pk"))
         if TurnLink.installed():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import ClassVar
 
-from memory.binding.inputs import period_value
+from memory.binding.serializers import period_value
 from novaberg_admin.carriers import Axis
 from novaberg_admin.language.folding import match_key
 from timeline.periods import Period

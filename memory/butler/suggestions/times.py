@@ -9,13 +9,13 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from memory.butler.names import vocabulary
-from memory.butler.names.words import Words
 from memory.butler.queue import MEMORY_STORES
 from memory.butler.suggestions.entities import on_neighbours
 from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.related import Magnets
 from memory.butler.suggestions.suggestion import Span, TimeSuggestion
 from memory.ui.rows import time_label
+from novaberg_admin.language.tokens import words
 from timeline import anchors
 from timeline.dates.phrases import Phrase
 from timeline.models import Entry
@@ -42,7 +42,7 @@ def _holds(outer: Span, inner: Span) -> bool:
 
 
 def _options(evidence: Evidence, phrase: Phrase) -> Iterator[TimeSuggestion]:
-    period, words = phrase.period, {"words": evidence.quote(*phrase.spans)}
+    period, quoted = phrase.period, {"words": evidence.quote(*phrase.spans)}
     # A date in a paper or a file is what the text is about, and seldom when it belongs.
     sure = phrase.sure and evidence.memory.carrier in MEMORY_STORES
     rows = _entries_at(evidence, period)
@@ -55,7 +55,7 @@ def _options(evidence: Evidence, phrase: Phrase) -> Iterator[TimeSuggestion]:
     same = [entry for entry in others if entry.period == period]
 
     def offer(entry: Entry, reason: str, sure: bool = False) -> TimeSuggestion:
-        return for_entry(entry, reason % words, sure, phrase.spans)
+        return for_entry(entry, reason % quoted, sure, phrase.spans)
 
     for entry in meant[:MOST_ENTRIES]:
         yield offer(entry, _("“%(words)s” fits this entry of the timeline"), sure and settles)
@@ -66,7 +66,7 @@ def _options(evidence: Evidence, phrase: Phrase) -> Iterator[TimeSuggestion]:
         period=period,
         entry_id=anchor.pk if anchor else None,
         label=period.label,
-        reason=_("“%(words)s” is in the text") % words,
+        reason=_("“%(words)s” is in the text") % quoted,
         sure=sure and not meant,
         spans=phrase.spans,
     )
@@ -114,7 +114,7 @@ def titled(evidence: Evidence) -> Iterator[TimeSuggestion]:
 
 def _shared_words(evidence: Evidence, entry: Entry) -> tuple[Span, ...]:
     """Where the text has a telling word of the title, alone or within a compound."""
-    title = [word.key for word in Words(entry.title).all if vocabulary.is_telling(word.key)]
+    title = list(filter(vocabulary.is_telling, words(entry.title)))
     return tuple(
         span for key, span in evidence.telling.items() if any(_alike(key, own) for own in title)
     )
@@ -153,6 +153,9 @@ def related(evidence: Evidence) -> Iterator[TimeSuggestion]:
         if 2 * number > in_turn.total():
             yield for_entry(entry, _("Bound in the same turn"))
     total = len(evidence.neighbours)
-    for entry, number in anchors_of(evidence, evidence.neighbours).most_common(1):
+    dated = [other for other in evidence.neighbours if other.anchor_id]
+    if 2 * len(dated) <= total:
+        return
+    for entry, number in anchors_of(evidence, dated).most_common(1):
         if 2 * number > total:
             yield for_entry(entry, on_neighbours(number, total))

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from memory.butler.actions import answers
 from memory.butler.cards import cards, wording_of
-from memory.butler.inputs import CONFIRM, AnswerInput, binding_from
+from memory.butler.inputs import CONFIRM, AnswerInput
 from memory.butler.queue import Queue
 from memory.butler.views.frame import frame
 from memory.query import lookup
@@ -53,9 +53,8 @@ def one_card(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 def answer(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     given, summary = AnswerInput.read(without_blanks(request.POST)), ""
     if given.decision == CONFIRM:
-        binding = binding_from(request.POST)
-        done = answers.confirm(access, ref, binding, given.rejected, given.seen_anchor)
-        if binding.axes:
+        done = answers.confirm(access, ref, given.binding, given.rejected, given.seen_anchor)
+        if given.binding.axes:
             summary = "".join(map(_bound, lookup.memories(access, [ref])))
     else:
         done = answers.set_aside(access, ref, given.decision, given.axes, given.rejected)

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from memory.butler.actions.answers import accept_all
 from memory.butler.cards import marked
-from memory.butler.inputs import AcceptedInput, PreviewInput, RowInput, binding_from
+from memory.butler.inputs import AcceptedInput, PreviewInput, RowInput
 from memory.butler.queue import Queue
 from memory.butler.sure import Preview, find_sure
 from memory.query import lookup
@@ -63,7 +63,7 @@ def _started(queue: Queue) -> Run:
 def _accept(request: HttpRequest, access: Access) -> HttpResponse:
     """Binds just what the preview showed, however the suggestions have changed since."""
     asked = AcceptedInput.read(request.POST)
-    bindings = {RowInput.read(row).ref: binding_from(row) for row in asked.accepted}
+    bindings = {row.ref: row.binding for row in map(RowInput.read, asked.accepted)}
     done = accept_all(access, bindings, [ref for ref in asked.shown if ref not in bindings])
     text = ngettext("Bound %(n)d memory", "Bound %(n)d memories", done.value) % {"n": done.value}
     announce(request, access, done, text)
