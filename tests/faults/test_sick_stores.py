@@ -89,9 +89,20 @@ def test_bad_hashes_stop_neither_the_sync_nor_a_change(curator):
     sound = novaberg.short_term(synced=False)
     following.follow.run_and_record()
     assert set(curator.refs()) == {sound.ref, "kzg:0", "kzg:1"}
-    assert "entries are malformed" in curator.page("jobs/").text
     binding = {"refs": [sound.ref], "add_themes": ["Garten"]}
     assert curator.api("post", "bindings/", binding).status_code == 200
+
+
+def test_an_entry_that_postgres_refuses_is_left_out_and_reported(curator):
+    entries = [novaberg.short_term(text, synced=False) for text in ("Gut", "Schlecht", "Auch gut")]
+    table = ShortTermEntry._meta.db_table
+    fetch(f"ALTER TABLE {table} ADD CONSTRAINT picky CHECK (text <> 'Schlecht')")
+    try:
+        following.follow.run_and_record()
+    finally:
+        fetch(f"ALTER TABLE {table} DROP CONSTRAINT picky")
+    assert set(curator.refs()) == {entries[0].ref, entries[2].ref}
+    assert "entries are malformed" in curator.page("jobs/").text
 
 
 def test_an_unasked_worker_follows_keys_and_the_next_request_follows_the_rest(curator, monkeypatch):
