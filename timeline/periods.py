@@ -12,6 +12,7 @@ from django.utils.dates import MONTHS, MONTHS_3, MONTHS_AP
 from django.utils.timezone import get_default_timezone
 from django.utils.translation import get_language, gettext, gettext_lazy, pgettext
 
+from novaberg_admin import times
 from novaberg_admin.errors import Invalid
 
 YEARS = range(1000, 3000)
@@ -31,7 +32,8 @@ class Precision(TextChoices):
 CLOCK_STEPS = {Precision.MINUTE: timedelta(minutes=1), Precision.HOUR: timedelta(hours=1)}
 MONTH_STEPS = {Precision.MONTH: 1, Precision.QUARTER: 3, Precision.YEAR: 12}
 _PRECISIONS = {precision.value: precision for precision in Precision}
-EARLIEST, LATEST = datetime(4, 1, 2, tzinfo=UTC), datetime(9997, 1, 2, tzinfo=UTC)
+EARLIEST, LATEST = times.EARLIEST.replace(year=4), times.LATEST
+"""With room to look a year back."""
 
 
 def local(moment: datetime) -> datetime:
@@ -176,7 +178,7 @@ class Period:
 
     def moved_to(self, target: "Period") -> "Period":
         """The target, lasting as long as this period, unless it has an end or another unit."""
-        if target.end or not self.end:
+        if target.end or not self.end or self.end.year - self.start.year > len(YEARS):
             return target
         end: date
         if self.timed and target.timed:
@@ -207,7 +209,7 @@ class Period:
 
     def yearly(self, since: datetime, until: datetime = LATEST) -> Iterator["Period"]:
         """The yearly occurrences that end after `since` and start before `until`."""
-        reach = self.last_day.year - self.start.year + 1
+        reach = min(self.last_day.year - self.start.year + 1, 2)
         for year in range(max(self.start.year, since.year - reach), LATEST.year + 1):
             occurrence = self.in_year(year)
             if occurrence.start >= until:

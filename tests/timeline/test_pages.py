@@ -218,3 +218,4 @@ def test_times_at_the_calendars_edges_break_no_page_and_no_change(curator, colum
             assert curator.page("reminders/change/", data, method="post").status_code == 204
         form = opened(curator, row) | {"start": "5.6.2040", "allow_conflict": "1"}
         assert save(curator, row, form).status_code in (204, 400)
+        assert curator.page(f"timeline/{row.pk}/").status_code == 200

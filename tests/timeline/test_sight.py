@@ -26,7 +26,7 @@ def test_a_yearly_entry_is_unseen_once_its_stored_date_is_three_days_past(start,
 
 
 @pytest.mark.parametrize(
-    ("days", "words"), [(15, "sees it from"), (13, "now"), (-2, "now"), (-4, "seen it since")]
+    ("days", "words"), [(15, "sees it from"), (13, "now"), (-2, "now"), (-4, "three days past")]
 )
 def test_an_entrys_page_says_when_she_sees_it(curator, days, words):
     entry = novaberg.entry(start=now() + timedelta(days))

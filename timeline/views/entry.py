@@ -74,7 +74,7 @@ def _sight(entry: Entry) -> str:
     elif now() <= until:
         message = _("She sees it now, and until %(until)s.")
     else:
-        message = _("She hasn't seen it since %(until)s.")
+        return _("She doesn't see it: its date is more than three days past.")
     return message % {"since": day_label(since), "until": day_label(until)}
 
 

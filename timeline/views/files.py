@@ -15,7 +15,7 @@ from novaberg_admin.jobs.models import Run
 from novaberg_admin.journal.actions import Done
 from novaberg_admin.journal.models import Change
 from novaberg_admin.web.inputs import without_blanks
-from novaberg_admin.web.pages import announce, go_to, pair_page
+from novaberg_admin.web.pages import FEW_ROWS, announce, go_to, pair_page
 from novaberg_admin.web.paging import Paging, page_of_list
 from timeline.calendars import jobs
 from timeline.calendars.limits import MOST_BYTES, uploaded
@@ -75,7 +75,8 @@ def _outcome(request: HttpRequest, access: Access, run: Run) -> HttpResponse:
     if answer["skipped"]:
         text += " " + _("Skipped: %(n)d.") % {"n": len(answer["skipped"])}
     change = Change.seen_by(access).filter(pk=answer["change"]).first()
-    announce(request, access, Done(change, None, []), text)
+    rows = list(change.items.values_list("table", "row")[: FEW_ROWS + 1]) if change else []
+    announce(request, access, Done(change, None, rows), text)
     query = {"on": outcome["day"]} if outcome["day"] else {}
     return go_to(request, access.url("timeline", query=query))
 

@@ -38,7 +38,7 @@ def restore(
 
 
 def _restore_entries(draft: Draft, ids: list[int], allow_conflict: bool, leave_out: bool) -> None:
-    if leave_out:
-        reasons = timeline.why_not_restored(draft.access, ids, allow_conflict)
+    if leave_out and not allow_conflict:
+        reasons = TIMELINE.why_not_restored(draft.access, ids)
         ids = without(draft, TIMELINE, ids, reasons, leave_out)
     timeline.restore.within(draft, ids, allow_conflict)
