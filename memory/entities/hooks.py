@@ -3,7 +3,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from memory.entities.fact_texts import follow_names
-from novaberg_admin.journal.actions import followers
+from novaberg_admin.journal.actions import companions
 from novaberg_admin.web import sections, slots
 from novaberg_admin.web.sections import Group, Section
 
@@ -11,5 +11,4 @@ sections.register(Section("entities", _("Entities"), Group.FIND, 20))
 slots.fill("bundle-actions", "entities/slots/open.html")
 slots.fill("search-hits", "entities/slots/hits.html")
 
-# First, so that the others see the facts that it rewords.
-followers.insert(0, follow_names)
+companions.append(follow_names)

@@ -14,7 +14,6 @@ from rest_framework.serializers import (
     Serializer,
 )
 
-from memory.entities.collisions import Collision
 from memory.entities.finding import Named
 from memory.entities.likeness import Reason
 from memory.query.search import LONGEST_QUERY
@@ -114,7 +113,7 @@ class RivalFactSerializer(Serializer[Fact]):
     text = CharField()
 
 
-class CollisionSerializer(Serializer[Collision]):
+class CollisionSerializer(Serializer[Any]):
     character_id = CharField()
     relation = CharField()
     facts = RivalFactSerializer(many=True)
