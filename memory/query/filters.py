@@ -78,7 +78,7 @@ class Filters(Input):
         names = {"first": "from", "last": "to"}
         return {
             names.get(each.name, each.name): value
-            for each in fields(Filters)  # type: ignore[arg-type]
+            for each in fields(Filters)
             if (value := getattr(self, each.name)) != each.default
         }
 

@@ -125,7 +125,9 @@ def _word(typed: str) -> Word:
 
 
 def _plain(text: str) -> str:
-    return _JOINER.sub("", fold(text)) or text
+    """The text itself where folding leaves nothing, or makes whole words of single signs."""
+    plain = _JOINER.sub("", fold(text))
+    return plain if 0 < len(plain) <= 2 * len(text) + 2 else text
 
 
 def _loosely(plain: str) -> str:

@@ -1,7 +1,10 @@
 import re
 from datetime import UTC, datetime
 
+from memory.query.filters import Filters
+from memory.query.selection import Selection
 from memory.stores.models import Edge
+from novaberg_admin.database import fetch
 from tests import novaberg
 from tests.novaberg import entity, insert, node, vector
 
@@ -73,3 +76,18 @@ def test_markdown_is_rendered_on_a_memorys_page_and_stripped_in_its_row(curator)
     assert "Mit <strong>Anna</strong>" in curator.page(f"memories/lzg:{memory.pk}/").text
     assert ">Plan\nMit Anna nach Ulm<" in curator.page("memories/").text
     assert "Mit <mark>Anna</mark> nach" in curator.page("memories/", {"q": "anna"}).text
+
+
+def test_times_at_the_ends_of_the_calendar_stop_no_page(curator, nova):
+    moments = ["infinity", "-infinity", "0001-01-01 00:00Z", "9999-12-31 23:59Z", "now"]
+    for moment in moments:
+        odd, anchor = node(), novaberg.entry()
+        fetch("UPDATE timeline SET event_time = %s WHERE id = %s", [moment, anchor.pk])
+        sql = "UPDATE lzg_knoten SET kzg_erstellt_am = %s, timeline_id = %s WHERE id = %s"
+        fetch(sql, [moment, anchor.pk, odd.pk])
+        assert curator.page(f"memories/lzg:{odd.pk}/").status_code == 200
+    for path in "memories/", "facets/", "time/", "time/?by=written", "export/", "export/?format=md":
+        answer = curator.page(path)
+        assert (answer.status_code, bool(answer.getvalue())) == (200, True)
+
+    assert len(list(Selection(nova, Filters(store=("lzg",))).pages(1))) == len(moments)
