@@ -49,17 +49,14 @@ class Line(NamedTuple):
 
 
 def lines(access: Access, items: Sequence[Item]) -> list[Line]:
+    """One for each row of a change, in however many steps that wrote to it."""
     names = _Names(access, items)
-    return [
-        Line(
-            item.change_id,
-            str(tables[item.table].label),
-            names.row(item),
-            list(names.differences(item)),
-        )
-        for item in items
-        if not item.after or item.after.keys() - IMPLIED_FIELDS
-    ]
+    by_row: dict[tuple[int, str, str], Line] = {}
+    for item in items:
+        line = Line(item.change_id, str(tables[item.table].label), names.row(item), [])
+        line = by_row.setdefault((item.change_id, item.table, item.row), line)
+        line.differences.extend(names.differences(item))
+    return list(by_row.values())
 
 
 class _Names:

@@ -30,6 +30,7 @@ class _Edit(NamedTuple):
     before: Values
     after: Values
     raw: Values | None
+    is_copy: bool
 
 
 _LaterClaims = dict[tuple[str, str], Claims]
@@ -62,6 +63,7 @@ def _revert(draft: Draft, change: Change) -> None:
     draft.action, draft.reverts = change.action, change
     draft.limit = None  # Whatever could be done can be undone.
     edits = [_Edit(*row) for row in change.items.values_list(*_Edit._fields)]
+    draft.copies |= {(e.table, e.row): (e.table, e.row) for e in edits if e.is_copy}
     edits += list(_on_heirs(draft, edits))
     later = _later_claims(change, edits)
     edits.sort(key=_batch_of, reverse=True)

@@ -1,4 +1,5 @@
 from contextlib import contextmanager
+from importlib import import_module
 
 import pytest
 from django.test import override_settings
@@ -131,7 +132,7 @@ def test_a_summary_catches_up_with_a_correction_that_missed_it(nova):
     made = reword(nova, f"note:{note.pk}", "9020")
     Item.objects.filter(after__has_key="summary").delete()
     models.Note.objects.update(summary="4711")
-    Change.objects.update(caught_up=False)
+    fetch(import_module("novaberg_admin.migrations.0003_copies_left_behind").MARK)
     catch_up()
     assert fresh(note).summary == "9020"
     undo(nova, made.change_id)
