@@ -22,8 +22,10 @@ class Changes(PairAPI):
     def get(self, request: Request) -> Response:
         """The journal, newest first."""
         page = JournalQuery.read(without_blanks(request.query_params)).page(self.access)
-        results = ChangeSerializer(page.items, many=True, context={"access": self.access}).data
-        return Response({"results": results, "next": next_url(request, page.next)})
+        results = map(
+            ChangeSerializer(context={"access": self.access}).to_representation, page.items
+        )
+        return Response({"results": list(results), "next": next_url(request, page.next)})
 
 
 class OneChange(PairAPI):

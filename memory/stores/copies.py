@@ -81,7 +81,8 @@ def _hashes_follow(draft: Draft, edits: Edits) -> None:
 
 
 def _followed(twin: Values, node: Values, before: Values, after: Values) -> Values:
-    values = {}
+    """The twin's new values. Of a list it gains and loses only what the edit did."""
+    values: Values = {}
     for name, value in after.items():
         if isinstance(value, list):
             went = added(node[name], added(value, before[name]))

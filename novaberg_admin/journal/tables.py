@@ -90,7 +90,8 @@ class Table:
         spelled = [Cast(name, TextField()) for name in times]
         locked = {}
         for key, owner, *columns in rows.values_list("pk", character, *fields, *spelled):
-            values, raw = dict(zip(fields, columns, strict=False)), {}
+            values = dict(zip(fields, columns, strict=False))
+            raw: Values = {}
             for name in arrays:
                 if values[name] is None:
                     values[name], raw[name] = [], None
