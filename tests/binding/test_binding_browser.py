@@ -44,7 +44,7 @@ def test_a_memory_is_reworded_retired_found_and_restored(tab):
     page.get_by_text("Correct the wording").click()
     page.get_by_label("Text", exact=True).fill("Anna kommt")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator(".prose")).to_have_text("Anna kommt")
+    expect(page.locator("#wording .markdown")).to_have_text("Anna kommt")
     expect(page.locator(".journal del")).to_have_text("Ana kommt")
     page.get_by_role("button", name="Retire").click()
     expect(page.locator("#wording .badge")).to_have_text("retired")

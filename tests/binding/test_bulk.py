@@ -42,7 +42,7 @@ def test_the_preview_says_what_a_store_cannot_take(curator):
     novaberg.one_of_each(novaberg.entity())
     previewed = preview(curator, all="on", add_themes="Garten")
     assert "This applies to 4 memories." in previewed.text
-    assert "stays as it is. Fact: this store has no themes." in previewed.text
+    assert "”. Fact: this store has no themes." in previewed.text
     assert "this store has no themes" in confirm(curator, previewed)["HX-Trigger"]
     assert len(curator.refs(theme="Garten")) == 4
 

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.utils.timezone import now
 from playwright.sync_api import expect
 
+from memory.binding.actions import reword
 from memory.stores.models import Entity
 from novaberg_admin.models import Change
 from tests.novaberg import entity, entry, fresh, node
@@ -87,6 +88,39 @@ def test_a_draft_outlasts_a_swap_and_escape_but_not_its_saving(tab):
     page.locator("#toasts").get_by_role("button", name="Undo").click()
     expect(wording).to_have_value("Ana kommt")
     assert fresh(memory).text == "Ana kommt"
+
+
+def test_a_kept_draft_never_overwrites_a_colleague_unseen(tab, nova):
+    memory = node("Ana kommt", themes=["Besuch"])
+    page = tab.open(f"memories/lzg:{memory.pk}/")
+    page.get_by_text("Correct the wording").click()
+    page.get_by_label("Text", exact=True).fill("Anna kommt")
+    reword(nova, f"lzg:{memory.pk}", "Ana kommt nicht")
+    page.get_by_label("Remove: Besuch").click()
+    tab.settle()
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator(".refusal")).to_contain_text("It now reads: Ana kommt nicht")
+    page.get_by_role("button", name="Save").click()
+    tab.settle()
+    assert fresh(memory).text == "Anna kommt"
+
+
+def test_a_dialog_takes_what_is_typed_ahead_and_keeps_it_until_it_is_cancelled(tab):
+    page = tab.open("entities/")
+    tab.delay(0.3)
+    name = page.locator("#dialog [name=name]")
+    page.keyboard.type("nGisela")
+    expect(name).to_have_value("Gisela")
+    page.keyboard.press("Escape")
+    page.keyboard.press("n")
+    tab.settle()
+    expect(name).to_have_value("Gisela")
+    page.get_by_role("button", name="Cancel").click()
+    tab.hold("n")
+    expect(name).to_have_value("")
+    page.keyboard.type("Paul\n\n")
+    expect(page.locator(".toast")).to_contain_text("Undo")
+    assert [paul.name for paul in Entity.objects.all()] == ["Paul"]
 
 
 def test_failed_writes_stay_on_screen_and_can_be_tried_again(tab):
