@@ -16,14 +16,18 @@ from memory.query.selection import Order, Selection
 from memory.stores.declared import LONG_TERM, NOTES, SHORT_TERM
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import remember
+from novaberg_admin.cache import Counted, latest
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.web.inputs import Input, without_blanks
 from novaberg_admin.web.paging import Page, Paging
 
 MEMORY_STORES = (SHORT_TERM, LONG_TERM, NOTES)
 # What stays comes first, newest first. Short-term entries follow, those about to expire last.
-LASTING_FIRST = Order("coalesce(expires_at - interval '100 years', written_at)", descending=True)
+# Unlike coalesce, CASE leaves the plain column for a store without expiry, and so its index.
+LASTING_FIRST = Order(
+    "CASE WHEN expires_at IS NULL THEN written_at ELSE expires_at - interval '100 years' END",
+    descending=True,
+)
 
 
 class QueueInput(Input):
@@ -60,24 +64,27 @@ class Queue:
         return self._selection().paged(paging, order)
 
     def count(self) -> int:
+        return self._selection().count()
+
+    def latest_count(self) -> Counted[int]:
         # What was put off returns by the clock, with no write that would renew the count.
         returned = Decision.objects.of(self.access).filter(later_until__lte=now())
         last_return = returned.aggregate(at=Max("later_until"))["at"]
         key = ("queue", self.access.key, self.filters, self.aside, last_return)
         reads = [*versions.memories(), Decision]
-        return remember(self.access.user_id, key, lambda: self._selection().count(), reads)
+        return latest(self.access.user_id, key, self.count, reads)
 
     def _selection(self) -> Selection:
-        decided = f"""EXISTS (
-            SELECT FROM {Decision._meta.db_table} d
+        decided = f"""m.identity IN (
+            SELECT d.identity FROM {Decision._meta.db_table} d
             WHERE d.user_id = %(user)s AND d.character_id = %(character)s
-            AND d.identity = m.identity
             AND ({" AND ".join(LEFT[axis] for axis in self.axes)} OR later_until > now())
         )"""
+        # "IS" keeps this from becoming a join, which is quadratic while statistics are stale.
+        condition = f"({decided}) {'IS' if self.aside else 'IS NOT'} TRUE"
 
         def waiting(carrier: Carrier) -> str | None:
-            # "IS" keeps this from becoming a join, which is quadratic while statistics are stale.
-            return f"{decided} IS {self.aside}" if self._draws_on(carrier) else None
+            return condition if self._draws_on(carrier) else None
 
         pair = {"user": self.access.user_id, "character": self.access.character_id}
         return Selection(self.access, replace(self.filters, missing=self.axes), waiting, pair)
@@ -88,5 +95,5 @@ class Queue:
         return carrier in MEMORY_STORES or (named and all(map(carrier.accepts, self.axes)))
 
 
-def loose_count(access: Access) -> int:
-    return Queue(access).count()
+def loose_count(access: Access) -> Counted[int]:
+    return Queue(access).latest_count()

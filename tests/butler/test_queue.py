@@ -9,7 +9,7 @@ from django.utils.timezone import now
 
 from memory.butler.actions.decisions import later
 from memory.butler.models import Decision
-from memory.butler.queue import Queue
+from memory.butler.queue import loose_count
 from novaberg_admin.database import fetch
 from tests import novaberg as nb
 from tests.people import signed_in
@@ -60,11 +60,11 @@ def test_a_list_that_shrinks_skips_nothing(curator):
 def test_the_count_follows_a_memory_that_returns_by_the_clock(nova):
     nb.node()
     later(nova, [f"lzg:{nb.node().pk}"])
-    assert Queue(nova).count() == 1
+    assert loose_count(nova).value == 1
     Decision.objects.update(later_until=now() + timedelta(seconds=0.4))
-    Queue(nova).count()
+    loose_count(nova)
     time.sleep(0.4)
-    assert Queue(nova).count() == 2
+    assert loose_count(nova).value == 2
 
 
 def test_missing_asks_for_one_axis_and_filters_narrow_it(curator):
@@ -149,6 +149,7 @@ def test_decisions_are_never_joined_however_stale_the_statistics(curator):
     plan = "\n".join(line for (line,) in fetch(f"EXPLAIN {statement}"))
     assert "butler_decision" in plan
     assert "Anti Join" not in plan
+    assert "hashed SubPlan" in plan
 
 
 def test_the_list_takes_the_same_queries_for_any_length(curator):

@@ -43,4 +43,5 @@ def frame(queue: Queue, page: str) -> dict[str, Any]:
 def counts(request: HttpRequest, access: Access) -> HttpResponse:
     """Only loose memories are counted: no single axis is ever required."""
     loose = LOOSE.of(Queue.read(access, request.GET))
-    return render(request, "frame/counts.html", {"numbers": [("tab-loose", loose.count())]})
+    context = {"count": loose.latest_count(), "url": loose.url("butler-counts")}
+    return render(request, "butler/count.html", context)
