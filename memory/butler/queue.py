@@ -1,6 +1,7 @@
 """Which memories wait for the butler, and in what order."""
 
 from dataclasses import dataclass, field, replace
+from math import inf
 from typing import Annotated, Any, Self
 
 from django.db.models import Max
@@ -16,7 +17,7 @@ from memory.query.selection import Order, Selection
 from memory.stores.declared import LONG_TERM, NOTES, SHORT_TERM
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import Counted, latest
+from novaberg_admin.cache import Counted, Tables, latest
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.web.inputs import Input, without_blanks
 from novaberg_admin.web.paging import Page, Paging
@@ -66,13 +67,14 @@ class Queue:
     def count(self) -> int:
         return self._selection().count()
 
-    def latest_count(self) -> Counted[int]:
+    def latest_count(self, fresh: bool = False) -> Counted[int]:
+        """Unless `fresh`, a large store gives its last count while that is renewed."""
         # What was put off returns by the clock, with no write that would renew the count.
         returned = Decision.objects.of(self.access).filter(later_until__lte=now())
         last_return = returned.aggregate(at=Max("later_until"))["at"]
         key = ("queue", self.access.key, self.filters, self.aside, last_return)
-        reads = [*versions.memories(), Decision]
-        return latest(self.access.user_id, key, self.count, reads)
+        reads: Tables = [*versions.memories(), Decision]
+        return latest(self.access.user_id, key, self.count, reads, inf if fresh else None)
 
     def _selection(self) -> Selection:
         decided = f"""m.identity IN (
@@ -95,5 +97,5 @@ class Queue:
         return carrier in MEMORY_STORES or (named and all(map(carrier.accepts, self.axes)))
 
 
-def loose_count(access: Access) -> Counted[int]:
-    return Queue(access).latest_count()
+def loose_count(access: Access) -> int:
+    return Queue(access).latest_count(fresh=True).value

@@ -60,11 +60,11 @@ def test_a_list_that_shrinks_skips_nothing(curator):
 def test_the_count_follows_a_memory_that_returns_by_the_clock(nova):
     nb.node()
     later(nova, [f"lzg:{nb.node().pk}"])
-    assert loose_count(nova).value == 1
+    assert loose_count(nova) == 1
     Decision.objects.update(later_until=now() + timedelta(seconds=0.4))
     loose_count(nova)
     time.sleep(0.4)
-    assert loose_count(nova).value == 2
+    assert loose_count(nova) == 2
 
 
 def test_missing_asks_for_one_axis_and_filters_narrow_it(curator):

@@ -59,5 +59,5 @@ def _has_a_time(evidence: Evidence) -> bool:
     if not row or not ObjectTurn.installed():
         return False
     phrases = find_phrases(row.value[:LONGEST_READ], memory.written_at)
-    turn = ObjectTurn.objects.of(access).filter(object_id=row.object_id, turn_id=row.turn_id)
+    turn = ObjectTurn.objects.of(access).filter(object__properties=row, turn_id=row.turn_id)
     return any(not one.period.coarse for one in phrases) and turn.filter(acute=True).exists()
