@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from memory.entities.editing import add_alias
+from memory.entities.actions import add_alias
 from tests.novaberg import entity, node
 
 

@@ -7,8 +7,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from memory.binding.actions import Binding, Keep, bind, restore, retire
-from memory.entities.actions import merge_entities
-from memory.entities.editing import retire_entities
+from memory.entities.actions import merge_entities, retire_entities
 from memory.entities.tables import ENTITIES
 from memory.health.actions import repair
 from memory.health.checks import CHECKS

@@ -1,1 +1,0 @@
-from memory.entities.actions import add_alias, retire_entities  # noqa: F401
