@@ -75,7 +75,7 @@ class Mind:
         as_in_a_node |= {"direction": "plateau", "frequency": "1"}
         fields: dict[str, Any] = {
             **self.plan.pair,
-            **codec.encode(magnets),
+            **codec.encode(magnets, dict.fromkeys(codec.FIELDS)),
             codec.TEXT: memory.text,
             codec.OBSERVER: memory.observer,
             codec.SALIENCE: round(self.random.uniform(0.3, 0.95), 2),

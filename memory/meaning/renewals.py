@@ -65,7 +65,8 @@ def _needs_embedding(draft: Draft, item: Values) -> bool:
     if item["created"] and not draft.reverts:
         # A new node comes with its vector, since Novaberg can't bear one without.
         return source is not NODES
-    if source in (NODES, HASHES) and "text" in item["after"] and not draft.reverts:
+    is_typed = not draft.reverts and (item["table"], item["row"]) not in draft.copies
+    if source in (NODES, HASHES) and "text" in item["after"] and is_typed:
         _refuse_a_rewrite_without_embedder(item["before"]["text"], item["after"]["text"])
     return bool(item["after"].keys() & set(source.fields))
 

@@ -32,7 +32,7 @@ def _due(kind: Renewal.Kind) -> QuerySet[Renewal]:
     return due.none() if settings.READ_ONLY else due
 
 
-@routine(_("Renewing embeddings"), every=3)
+@routine(_("Renewing embeddings"), every=5)
 def renew_embeddings() -> bool:
     due = _due(Renewal.Kind.EMBEDDING)
     if not embedder.is_configured() or not (batch := list(due[:TEXTS_AT_ONCE])):
