@@ -5,7 +5,7 @@ The worker does it ahead of time, and every reader does what is left, so no answ
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from datetime import datetime
 from functools import partial
 from typing import NamedTuple
@@ -21,6 +21,7 @@ from memory.conversations.turns import Placed, arranged
 from memory.query.terms import terms
 from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
+from novaberg_admin.cache import remember
 from novaberg_admin.database import insert_rows, lock, patiently, update_rows
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.jobs.routines import routine
@@ -68,8 +69,11 @@ def start_over() -> None:
 
 def _step(words: bool) -> bool:
     """Do one batch, and tell whether that was all."""
-    steps: list[Callable[[], bool]] = [_place, _read] if words else [_place]
-    return not LogRow.installed() or all(map(patiently, steps))
+    if not LogRow.installed():
+        return True
+    if not remember("", LOCK, partial(patiently, _place), reads=[LogRow, Progress]):
+        return False
+    return not (words and IndexedTurn.objects.filter(words=None).exists()) or patiently(_read)
 
 
 @transaction.atomic

@@ -8,13 +8,12 @@ from django.views.decorators.http import require_safe
 from memory.conversations import origins, reading
 from memory.conversations.turns import Turn
 from memory.query import lookup, search
-from memory.transcripts.inputs import ListInput, SearchInput
+from memory.transcripts.inputs import ListInput, SearchInput, TranscriptInput
 from memory.ui.rows import Row, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.markup import stripped
 from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import pair_page
-from novaberg_admin.web.paging import Paging
 
 EXCERPT = 240
 
@@ -44,7 +43,7 @@ def conversations(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def transcript(request: HttpRequest, access: Access, turn_id: int) -> HttpResponse:
-    conversation, page = reading.transcript(access, turn_id, Paging.read(request.GET))
+    conversation, page = reading.transcript(access, turn_id, TranscriptInput.read(request.GET))
     turns = origins.with_memories(access, page.items)
     memories = {m.ref: m for turn in turns for m in [*turn.made, *(turn.recalled or ())]}
     prepared = {row.ref: row for row in rows(access, memories.values())}

@@ -55,7 +55,7 @@ def test_the_long_view_opens_a_conversation_and_sliders_replay_it(tab):
     assert page.evaluate(fifth) == "0.755"
     page.locator("#persistence").press("Home")
     page.wait_for_url("**persistence=0*")
-    tab.settle()
+    expect(page.get_by_text("Back to the present constants")).to_be_visible()
     drawn(page, "curves")
     assert page.evaluate(fifth) == "0.616"
 

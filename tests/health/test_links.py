@@ -156,7 +156,7 @@ def test_a_repair_says_what_it_left_out_and_what_remains(curator, monkeypatch):
         novaberg.node(entity_ids=[gone.pk])
     picked = [finding["id"] for finding in findings(curator, "dangling-entities")]
     preview = curator.page("health/dangling-entities/preview/", {"findings": picked}, method="post")
-    assert "Anna wohnt in Ulm” stays as it is" in preview.text
+    assert "“Anna wohnt in Ulm”. It has no repair" in preview.text
     answer = repair(curator, "dangling-entities", findings=picked)
     assert (answer["repaired"], answer["remaining"]) == (2, 1)
     assert [row["ref"] for row in answer["left_out"]] == [f"fact:{fact.pk}"]

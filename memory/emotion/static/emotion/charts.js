@@ -91,7 +91,8 @@
     remember((query) => searchParams.forEach((value, name) => query.set(name, value)));
     const options = { source: part, target: part, select: `#${part.id}`, swap: "outerHTML" };
     part.dataset.picked = searchParams.get("turn");
-    htmx.ajax("GET", location.href, options);
+    // A later pick calls this request off, and a failure is shown by the page's own handlers.
+    htmx.ajax("GET", location.href, options).catch(() => {});
   }
 
   // Steps count from the turn last asked for, so that none is lost while an answer is on its way.
