@@ -4,10 +4,21 @@ from collections.abc import Iterable, Iterator
 from datetime import datetime
 from functools import lru_cache
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
-from django.db.models import Case, OuterRef, Q, QuerySet, Subquery, TextField, Value, When
+from django.db.models import (
+    BooleanField,
+    Case,
+    ExpressionWrapper,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+    Value,
+    When,
+)
 from django.db.models.fields.json import KT, KeyTransform
 from django.db.models.functions import Cast, Concat, Left
 from django.db.models.lookups import IRegex
@@ -67,7 +78,8 @@ def says(patterns: Iterable[str]) -> Subquery:
     prompt = Case(When(content__herkunft=LogRow.OWN_IMPULSE, then=None), default=_text(USER))
     words = Concat(prompt, Value("\n"), _text(CHARACTER), output_field=TextField())
     holds = Q(*(IRegex(words, pattern) for pattern in patterns))
-    return Subquery(LogRow.objects.filter(pk=OuterRef("pk")).values_list(holds))
+    own = LogRow.objects.filter(pk=OuterRef("pk"))
+    return Subquery(own.values_list(ExpressionWrapper(holds, BooleanField())))
 
 
 def first_place(found: QuerySet[LogRow]) -> Place | None:
@@ -133,7 +145,7 @@ def lead_in(access: Access, role: str, first: Utterance, wanted: int) -> list[Ut
     return taken[::-1]
 
 
-def _text(role: str) -> KT:
+def _text(role: str) -> Any:
     return KT(f"content__{SAID[role]}")
 
 

@@ -6,6 +6,4 @@ from memory.health.report import total
 from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section
 
-sections.register(
-    Section("health", _("Health"), Group.UPKEEP, 10, lambda access: total(access).value)
-)
+sections.register(Section("health", _("Health"), Group.UPKEEP, 10, total))

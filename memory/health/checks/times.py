@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 from typing import Any
 
-from django.db.models import DateField, Q, QuerySet
+from django.db.models import BooleanField, DateField, ExpressionWrapper, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import gettext_noop
 
@@ -54,7 +54,8 @@ def _among(table: Table, rows: QuerySet[Any]) -> Iterator[Finding]:
         if isinstance(field, DateField) and table.model.has(name)
     }
     odd = rows.filter(Q(*beyond.values(), _connector=Q.OR))
-    for number, key, *are_beyond in odd.values_list("id", "pk", *beyond.values()):
+    tests = [ExpressionWrapper(each, BooleanField()) for each in beyond.values()]
+    for number, key, *are_beyond in odd.values_list("id", "pk", *tests):
         for name in compress(beyond, are_beyond):
             remedy = _("Clear the date") if name == _FOLLOW_UP else None
             yield Finding(table, number, key, _PROBLEMS.get(name, _OTHER), remedy, detail=name)
