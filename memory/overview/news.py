@@ -31,7 +31,7 @@ ROWS_IN_GROUP = 4
 
 class Group(NamedTuple):
     conversation: Conversation | None
-    """None for what came of no turn, such as a file that she read."""
+    """None for those whose turn isn't known, such as notes."""
     rows: list[Row]
 
 

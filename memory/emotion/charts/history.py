@@ -193,8 +193,8 @@ def _windows(picked: Step) -> dict[Key, list[Span]]:
     spans = {}
     for level, (label, size, spoken) in enumerate(windows, start=1):
         numbers = [each.number for each in spoken if each.number > 0]
-        span = [Span(numbers[0], numbers[-1], "", f"--level-{level}")] if numbers else []
-        spans[Key(label % {"turns": size}, f"stroke level-{level}")] = span
+        span = [Span(numbers[0], numbers[-1], "", f"--window-{level}")] if numbers else []
+        spans[Key(label % {"turns": size}, f"stroke window-{level}")] = span
     return spans
 
 
