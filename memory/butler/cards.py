@@ -1,7 +1,8 @@
 """A memory as a card: the butler's question, the marked text, and the suggestions by axis."""
 
+import re
 from collections.abc import Iterable, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import NamedTuple
 
 from django.utils.dates import WEEKDAYS
@@ -23,6 +24,7 @@ from memory.stores.declared import PROPERTIES
 from memory.ui.rows import MOST_CHIPS, Chips, store_label, time_left
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
+from novaberg_admin.markup import stripped
 from timeline.carrier import TIMELINE
 from timeline.periods import day_label
 
@@ -102,15 +104,18 @@ def _card(queue: Queue, evidence: Evidence) -> Card:
 
 
 def marked(memory: Memory, spans: Iterable[Mark], length: int) -> SafeString:
-    """The text, with the words behind each suggestion in the colour of its axis."""
-    text, parts, position = memory.full_text, [], 0
-    for start, end, axis in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if position <= start and end <= length:
-            parts += [
-                escape(text[position:start]),
-                format_html('<mark class="{}">{}</mark>', axis, text[start:end]),
-            ]
-            position = end
+    """The text without Markdown, and the words behind each suggestion in its axis's colour."""
+    raw = memory.full_text
+    text, parts, position = stripped(raw), [], 0
+    for first, last, axis in sorted(spans, key=lambda span: (span[0], -span[1])):
+        # Stripping moves the words, but the third "Anna" stays the third.
+        words = raw[first:last]
+        places = re.finditer(re.escape(words), text[:length])
+        found = next(islice(places, raw.count(words, 0, first), None), None)
+        if found and position <= found.start():
+            parts.append(escape(text[position : found.start()]))
+            parts.append(format_html('<mark class="{}">{}</mark>', axis, words))
+            position = found.end()
     parts.append(escape(text[position:length]))
     return mark_safe("".join(parts) + ("…" if len(text) > length else ""))
 

@@ -2,6 +2,8 @@ import re
 from html import unescape
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from memory.butler.tabs import LOOSE, optional_tabs
 from memory.stores import models
@@ -41,6 +43,19 @@ def test_looking_at_any_tab_binds_nothing(curator):
         for path in ("list", "sure", "counts", "cards"):
             assert curator.page(f"butler/{path}/", query).status_code == 200
     assert not Change.objects.exists()
+
+
+def test_a_card_and_the_preview_show_no_markdown(curator):
+    nb.entity("Anna"), nb.node("## Annalen\n**Anna** lacht.")
+    for path in ("butler/", "butler/sure/"):
+        assert 'Annalen\n<mark class="entity">Anna</mark> lacht.' in curator.page(path).text
+
+
+def test_the_deck_waits_for_no_count(curator):
+    nb.node()
+    with CaptureQueriesContext(connection) as queries:
+        curator.page("butler/")
+    assert not [query for query in queries if "count(*) n" in query["sql"]]
 
 
 def test_a_card_is_one_change(curator):

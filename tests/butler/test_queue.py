@@ -57,6 +57,7 @@ def test_a_list_that_shrinks_skips_nothing(curator):
     assert [one["ref"] for one in curator.get(first["next"]).json()["results"]] == everything[2:4]
 
 
+@pytest.mark.slow
 def test_the_count_follows_a_memory_that_returns_by_the_clock(nova):
     nb.node()
     later(nova, [f"lzg:{nb.node().pk}"])
