@@ -1,6 +1,5 @@
 """What all API calls share: the pair, the shapes of lists and writes, and errors."""
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -52,11 +51,6 @@ def list_of(item: type[serializers.Serializer[Any]]) -> serializers.Serializer[A
     name = item.__name__.removesuffix("Serializer")
     fields = {"results": item(many=True), "next": serializers.CharField(allow_null=True)}
     return inline_serializer(f"{name}List", fields)
-
-
-def listed(request: Request, results: Sequence[Any], cursor: object, **extra: Any) -> Response:
-    """One page of a list. `cursor` leads to the next, and is None on the last."""
-    return Response({"results": results, "next": next_url(request, cursor), **extra})
 
 
 def paged(

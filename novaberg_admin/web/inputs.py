@@ -101,16 +101,6 @@ class Choice(serializers.ChoiceField):
         return super().to_internal_value(str(data).strip().lower())
 
 
-class Day(serializers.DateField):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(input_formats=["iso-8601", "%d.%m.%Y"], **options)
-
-    def to_internal_value(self, value: Any) -> Any:
-        day = super().to_internal_value(value)
-        # The first and last days of the calendar have no local midnight.
-        return day.replace(year=2) if day.year == 1 else min(day, day.max.replace(year=9998))
-
-
 class OldPaging(OldInput):
     limit = serializers.IntegerField(min_value=1, max_value=500, default=PAGE_SIZE)
     cursor: Any = serializers.CharField(required=False, max_length=200)

@@ -106,6 +106,7 @@ def test_a_kept_draft_never_overwrites_a_colleague_unseen(tab, nova):
 
 
 def test_a_dialog_takes_what_is_typed_ahead_and_keeps_it_until_it_is_cancelled(tab):
+    node()
     page = tab.open("entities/")
     tab.delay(0.3)
     name = page.locator("#dialog [name=name]")

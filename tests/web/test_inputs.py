@@ -6,7 +6,8 @@ from django.http import QueryDict
 from rest_framework.serializers import BooleanField, CharField, IntegerField
 
 from novaberg_admin.errors import Invalid
-from novaberg_admin.web.inputs import UNSET, Day, Input, Unset
+from novaberg_admin.web.inputs import UNSET, Input, Unset
+from timeline.dates.inputs import Day
 
 
 class Named(Input):

@@ -17,7 +17,7 @@ LAYERS = [
     "bundles",
     "entities",
     "binding",
-    "butler world emotion reminders changes recall review",
+    "butler world emotion reminders changes transcripts recall review",
     "health",
     "overview",
     "runtime",

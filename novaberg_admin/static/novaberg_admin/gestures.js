@@ -3,7 +3,9 @@
 // - A held key repeats only for writing and moving. `data-repeats` lets a control repeat, for stepping.
 // - `typeahead.until(promise)` holds keys back and then replays them, or drops them if the promise gives false.
 const isField = (element) =>
-  element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])");
+  element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])") &&
+  // The focus stays in a closed dialog for a moment.
+  !element.closest("dialog:not([open])");
 
 const typeahead = (() => {
   const MOVING_KEYS = /^(j|k|Tab|Arrow.*|Page.*|Home|End)$/;
