@@ -71,7 +71,9 @@ def _holding(access: Access, items: QuerySet[Item], words: str) -> QuerySet[Item
         LATERAL (VALUES (store, key), ('{SHORT_TERM.name}', identity)) names
         WHERE words ILIKE ALL(%s)"""
     patterns = [f"%{connection.ops.prep_for_like_query(word)}%" for word in words.split()]
-    return items.filter(RawSQL(f'("table", "row") IN ({rows})', [patterns], BooleanField()))
+    # IS TRUE keeps the planner from joining, which would search the memories once for each item.
+    holds = f'(("table", "row") IN ({rows})) IS TRUE'
+    return items.filter(RawSQL(holds, [patterns], BooleanField()))
 
 
 def actors(access: Access) -> list[str]:

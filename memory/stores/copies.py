@@ -48,8 +48,8 @@ def retire_rows(draft: Draft, rows: Mapping[Carrier, Collection[Key]]) -> None:
     """A node's hashes go too, even where the node has faded and so is inactive already."""
     for carrier, keys in rows.items():
         draft.set_active(carrier, keys, False)
-    retirement = {"active": True}, {"active": False}
-    _hashes_follow(draft, dict.fromkeys(rows.get(LONG_TERM, []), retirement))
+    faded = set(rows.get(LONG_TERM, [])) - draft.edits_of(LONG_TERM).keys()
+    _hashes_follow(draft, dict.fromkeys(faded, ({"active": True}, {"active": False})))
 
 
 def _hashes_follow(draft: Draft, edits: Edits) -> None:
