@@ -9,7 +9,7 @@ from urllib.parse import quote
 from django.urls import URLResolver, get_resolver
 from django.utils.timezone import now
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.health.checks import CHECKS
 from memory.stores import models
 from novaberg_admin.access.grants import Access

@@ -33,6 +33,8 @@ def write_copies(draft: Draft) -> None:
         fields = TWINNED
     _summaries_follow(draft, draft.edits_of(NOTES), only_derived=is_undo)
     _hashes_follow(draft, _only(fields, draft.edits_of(LONG_TERM)))
+    if draft.edits_of(LONG_TERM) and hashes.notice():
+        draft.is_behind = True
 
 
 def load_twins(draft: Draft, keys: Collection[str]) -> set[str]:
@@ -48,7 +50,7 @@ def retire_rows(draft: Draft, rows: Mapping[Carrier, Collection[Key]]) -> None:
     """A node's hashes go too, even where the node has faded and so is inactive already."""
     for carrier, keys in rows.items():
         draft.set_active(carrier, keys, False)
-    faded = set(rows.get(LONG_TERM, [])) - draft.edits_of(LONG_TERM).keys()
+    faded = set(rows.get(LONG_TERM, [])) - _only(["active"], draft.edits_of(LONG_TERM)).keys()
     _hashes_follow(draft, dict.fromkeys(faded, ({"active": True}, {"active": False})))
 
 
@@ -143,8 +145,11 @@ def _repeat_on_copies(draft: Draft, change: Change) -> bool:
     """Whether Redis was there."""
 
     def edits_of(table: Table) -> Edits:
-        items = change.items.filter(table=table.name).order_by("pk")
-        return {table.key(item.row): (item.before, item.after) for item in items}
+        edits: dict[Key, tuple[Values, Values]] = {}
+        for item in change.items.filter(table=table.name).order_by("pk"):
+            first, last = edits.get(table.key(item.row), ({}, {}))
+            edits[table.key(item.row)] = item.before | first, last | item.after
+        return edits
 
     draft.limit = None
     _hashes_follow(draft, _only(TWINNED, edits_of(LONG_TERM)))

@@ -40,10 +40,6 @@ def newest(access: Access, limit: int) -> list[Entry]:
     return entries_of(list(Change.seen_by(access).order_by("-pk")[:limit]))
 
 
-def entries_page(access: Access, before: None, limit: int) -> tuple[list[Entry], None]:
-    return newest(access, limit), None
-
-
 counted_titles: dict[str, StrOrPromise] = {}
 """By an action's label: its title with the number of memories."""
 

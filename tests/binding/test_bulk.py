@@ -1,6 +1,6 @@
 import re
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.binding.models import StandingOrder
 from memory.binding.views import bulk
 from memory.stores.models import Entity, Node

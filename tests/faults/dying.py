@@ -9,8 +9,7 @@ import django
 
 def main(when, what, *refs):
     django.setup()
-    from memory.binding.magnets import Binding, bind
-    from memory.binding.retiring import retire
+    from memory.binding.actions import Binding, bind, retire
     from memory.stores import hashes
     from novaberg_admin.access.grants import Access
 

@@ -7,7 +7,7 @@ import sys
 import pytest
 from django.db import OperationalError, connections
 
-from memory.binding.magnets import Binding, bind
+from memory.binding.actions import Binding, bind
 from memory.stores import hashes
 from memory.stores.sync import sync
 from novaberg_admin.errors import Unavailable

@@ -7,7 +7,7 @@ import pytest
 from django.conf import settings as django_settings
 from psycopg.conninfo import make_conninfo
 
-from memory.binding.retiring import retire
+from memory.binding.actions import retire
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Forbidden
 from novaberg_admin.mirror import mirrors

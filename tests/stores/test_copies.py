@@ -7,7 +7,9 @@ from django.test import override_settings
 from memory.binding.actions import Binding, bind, restore, retire, reword
 from memory.stores import models
 from memory.stores.copies import catch_up
+from memory.stores.declared import LONG_TERM
 from novaberg_admin.database import fetch
+from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.models import Change, Item
 from novaberg_admin.journal.undo import undo
 from tests import novaberg
@@ -115,6 +117,21 @@ def test_twins_catch_up_with_what_changed_while_redis_was_away(nova, tmp_path):
     for done in reversed(changes):
         undo(nova, done.change_id)
     assert (hashed["inhalt"], hashed["themen"], is_live(absorbed)) == ("Ulm", "Nur hier, Alt", True)
+
+
+def test_twins_catch_up_with_any_action_that_wrote_to_their_nodes(nova, tmp_path):
+    hashed = short_term()
+    node, anna = novaberg.promote(hashed, keep_hash=True), novaberg.entity()
+
+    @action("")
+    def in_two_steps(draft):
+        draft.update(LONG_TERM, {node.pk: {"themes": ["Garten"]}})
+        draft.update(LONG_TERM, {node.pk: {"entity_ids": [anna.pk]}})
+
+    with redis_away(tmp_path):
+        in_two_steps(nova)
+    catch_up()
+    assert (hashed["themen"], hashed["entitaet_ids"]) == ("Garten", str(anna.pk))
 
 
 def test_a_change_that_was_undone_while_redis_was_away_leaves_the_twin_alone(nova, tmp_path):

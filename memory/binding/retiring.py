@@ -1,3 +1,0 @@
-from memory.binding.actions import restore, retire
-
-__all__ = ["restore", "retire"]

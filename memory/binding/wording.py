@@ -1,1 +1,0 @@
-from memory.binding.actions import reword as reword
