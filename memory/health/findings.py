@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 from django_stubs_ext import StrOrPromise
 
+from memory.stores.copies import load_twins
+from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.models import Node, ShortTermEntry
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.tables import Key, Table
@@ -68,8 +71,13 @@ def rewrite(
     fields: Callable[[Table], list[str]],
     revise: Callable[[Values], Values],
 ) -> None:
-    """Revise the rows, from what they hold once they are locked."""
-    for table, keys in by_table(findings).items():
+    """Revise the rows and their twins, from what they hold once they are locked."""
+    rows = by_table(findings)
+    if LONG_TERM in rows:
+        nodes = Node.objects.of(draft.access).filter(pk__in=rows[LONG_TERM])
+        twins = ShortTermEntry.objects.of(draft.access).filter(key__in=nodes.values("source_key"))
+        rows[SHORT_TERM] += load_twins(draft, list(twins.values_list("key", flat=True)))
+    for table, keys in rows.items():
         draft.edit(table, keys, fields(table), partial(_revised, revise), missing_ok=True)
 
 

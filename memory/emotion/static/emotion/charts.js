@@ -136,7 +136,7 @@
     const shown = target.valueAsNumber.toLocaleString(document.documentElement.lang, { minimumFractionDigits: 2 });
     target.closest("label").querySelector("output").value = shown;
     remember((query) => query.set(target.name, target.value));
-  });
+  }, true);
 
   document.addEventListener("htmx:configRequest", ({ detail }) => {
     if (detail.elt.matches(".sliders")) detail.path = location.href;
