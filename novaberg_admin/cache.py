@@ -46,9 +46,7 @@ _guard = Lock()
 _aside = ThreadPoolExecutor(max_workers=2, thread_name_prefix="count")
 
 
-def remember(
-    user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = (), lazy: bool = False
-) -> Value:
+def remember(user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = ()) -> Value:
     """The result of `make`, fresh."""
     return latest(user_id, key, make, reads, wait_up_to=float("inf")).value
 

@@ -14,7 +14,7 @@ from memory.stores import declared  # noqa: F401 (it registers the stores)
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.tables import tables
-from novaberg_admin.web.inputs import Choice, Id, Input, OldPaging, without_blanks
+from novaberg_admin.web.inputs import Choice, Id, Input, without_blanks
 from timeline import carrier  # noqa: F401 (and this the timeline)
 from timeline.dates.inputs import Day
 
@@ -81,11 +81,3 @@ class Filters(Input):
             for each in fields(Filters)
             if (value := getattr(self, each.name)) != each.default
         }
-
-    @classmethod
-    def of(cls, validated: dict[str, Any]) -> Self:
-        return cls(**{f.name: validated[f.name] for f in fields(cls) if f.name in validated})
-
-
-class ListInput(Filters.schema(), OldPaging):
-    pass

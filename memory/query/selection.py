@@ -1,7 +1,6 @@
 """Filters as SQL over all stores. Each store sorts and limits by itself, on its own indexes."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -16,8 +15,7 @@ from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, union
 from novaberg_admin.database import fetch
-from novaberg_admin.web import paging as pagination
-from novaberg_admin.web.paging import Cursor, Paging, cut, foreign_cursor
+from novaberg_admin.web.paging import Cursor, Page, Paging, cut, foreign_cursor
 from timeline.anchors import overlapping
 from timeline.models import Entry
 from timeline.moves import moves, pointers
@@ -45,12 +43,6 @@ class Order(NamedTuple):
 NEWEST = Order("written_at", descending=True)
 HEAVIEST = Order("coalesce(nullif(weight, 'NaN'), -1)", descending=True)
 ORDERS = {BY_DATE: NEWEST, BY_WEIGHT: HEAVIEST}
-
-
-@dataclass(frozen=True)
-class Page:
-    memories: list[Memory]
-    cursor: str | None
 
 
 class Selection:
@@ -82,7 +74,7 @@ class Selection:
             lambda carrier, rows: f"SELECT {select(carrier)} {rows} AND {self._has_words}"
         )
 
-    def paged(self, paging: Paging, order: Order | None = None) -> pagination.Page[Memory]:
+    def paged(self, paging: Paging, order: Order | None = None) -> Page[Memory]:
         """In the filters' own order, unless another is given."""
         column, descending = order or ORDERS[self.filters.order]
         start = paging.start
@@ -100,7 +92,7 @@ class Selection:
             return f"SELECT * FROM ({ordered} OFFSET 0) m WHERE {self._has_words} LIMIT {limit}"
 
         if not (branches := self._union(first_rows, DENSE)):
-            return pagination.Page([])
+            return Page([])
         # As text, a place comes back exactly, even one that Python has no date for.
         sql = f"""SELECT {COLUMNS}, place::text AS mark FROM ({branches}) stores
             ORDER BY place {direction}, store {direction}, id {direction} LIMIT {limit}"""
@@ -115,10 +107,6 @@ class Selection:
 
     def first(self, limit: int, order: Order | None = None) -> list[Memory]:
         return self.paged(Paging(limit=limit), order).items
-
-    def page(self, cursor: str | None, limit: int, order: Order = NEWEST) -> Page:
-        page = self.paged(Paging(cursor=cursor, limit=limit), order)
-        return Page(page.items, page.next)
 
     def pages(self, size: int = 500) -> Iterator[list[Memory]]:
         """All matches, by short statements that hold no lock between them."""

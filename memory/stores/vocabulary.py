@@ -8,7 +8,7 @@ from typing import Self
 
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import latest
+from novaberg_admin.cache import Counted, latest
 from novaberg_admin.carriers import Axis, Carrier, union
 from novaberg_admin.database import fetch
 from novaberg_admin.language.folding import fold, match_key
@@ -49,15 +49,24 @@ class Vocabulary(dict[str, Theme]):
 
 def vocabulary(access: Access, fresh: bool = False) -> Vocabulary:
     """With every spelling stored now, and if `fresh`, their exact uses. Don't change it."""
+    (themes, horizon), renewing = _counted(access, fresh)
+    return _with_newer_spellings(access, themes, horizon) if renewing else themes
 
+
+def last_vocabulary(access: Access) -> Vocabulary:
+    """Quicker in a large store, where it may lack the themes of the last moments."""
+    themes, _horizon = _counted(access, fresh=False).value
+    return themes
+
+
+def _counted(access: Access, fresh: bool) -> Counted[tuple[Vocabulary, int]]:
     def count() -> tuple[Vocabulary, int]:
         horizon = versions.moment().horizon
         used = _uses(access, lambda carrier: "true")
         return Vocabulary({key: Theme.of(key, used[key]) for key in used}), horizon
 
     key, reads = ("themes", access.key), versions.memories()
-    (themes, horizon), renewing = latest(access.user_id, key, count, reads, inf if fresh else None)
-    return _with_newer_spellings(access, themes, horizon) if renewing else themes
+    return latest(access.user_id, key, count, reads, wait_up_to=inf if fresh else None)
 
 
 def _with_newer_spellings(access: Access, themes: Vocabulary, horizon: int) -> Vocabulary:

@@ -77,7 +77,7 @@ def test_no_update_is_lost_on_either_side(nova):
         curators = [pool.submit(curate, entities[start::2]) for start in (0, 1)]
         while wait(curators, 0.3).not_done:
             sync()
-            assert Selection(nova, Filters()).page(None, 20).memories
+            assert Selection(nova, Filters()).first(20)
         output = other.communicate()[0]
         assert [curator.result() for curator in curators] == [None, None]
     assert other.returncode == 0, "Novaberg failed, deadlocked or waited too long."

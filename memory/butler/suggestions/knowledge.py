@@ -15,7 +15,7 @@ from memory.query.filters import Filters
 from memory.query.memories import Memory
 from memory.query.selection import Selection
 from memory.stores.models import Alias, Entity
-from memory.stores.vocabulary import Vocabulary, vocabulary
+from memory.stores.vocabulary import Vocabulary, last_vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch
 from timeline.types import ANCHOR
@@ -59,7 +59,7 @@ class Knowledge:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return vocabulary(self.access)
+        return last_vocabulary(self.access)
 
     @cached_property
     def themes(self) -> Index[str]:
