@@ -5,6 +5,7 @@ from django.utils.timezone import localdate
 from playwright.sync_api import expect
 
 from tests import novaberg
+from tests.jobs import held_back
 from tests.timeline.clock import calendar
 from timeline.models import Entry
 
@@ -65,13 +66,18 @@ def test_a_curators_day(tab):
         f"UID:4|SUMMARY:Fern|DTSTART;TZID=Mond:{day:%Y%m%d}T060000",
     )
     file = {"name": "kalender.ics", "mimeType": "text/calendar", "buffer": data}
-    page.get_by_label("Calendar file").set_input_files(file)
+    with held_back():
+        page.get_by_label("Calendar file").set_input_files(file)
+        expect(page.locator("#preview")).to_contain_text("Waiting")
     expect(page.locator("#preview")).to_contain_text("It has no start.")
     assert Axe().run(page).violations_count == 0
     page.get_by_label("Read times in unknown zones as Europe/Berlin").check()
     expect(page.locator("#preview .summary")).to_contain_text("5 new")
     page.get_by_label("Type: Annas Prüfung").select_option(label="Someone's event")
-    page.get_by_role("button", name="Import", exact=True).dblclick()
+    with held_back() as runs:
+        page.get_by_role("button", name="Import", exact=True).dblclick()
+        expect(page.locator("#preview")).to_contain_text("Waiting")
+    assert len(runs) == 1
     expect(page.locator(".toast")).to_contain_text("5 new")
     expect(row("Chor")).to_have_count(3)
     expect(row("Annas Prüfung")).to_contain_text("Someone's event")

@@ -162,7 +162,7 @@ class Plan:
         outcome.note(old, _("When"), old.period.label, wish.get("period", old.period).label)
         outcome.note(old, _("Details"), old.details or "", wish.get("details", old.details) or "")
         outcome.note(old, _("Type"), types.type_label(old.type), types.type_label(values["type"]))
-        outcome.note(old, _("Every year"), yesno(old.yearly), yesno(yearly))
+        outcome.note(old, _("Every year"), str(yesno(old.yearly)), str(yesno(yearly)))
 
     def _create(self, outcome: Outcome, item: Item, retired: Entry | None) -> None:
         if retired and retired.pk not in self.matches.revivable:

@@ -118,7 +118,7 @@ def slots(
             adapters.append(_repeating(main, rules, clock, adapters, budget))
         series = _Series(adapters)
         _count(series, since, until, budget)
-        dates: list[Any] = sorted(series.between(since, until), key=lambda each: each.planned)  # type: ignore[attr-defined]
+        dates: list[Any] = sorted(series.between(since, until), key=lambda each: each.planned)
     except (ValueError, IndexError, TypeError):
         raise (main or exceptions[0]).unreadable("RRULE") from None
     numbers: Counter[date] = Counter()
@@ -162,7 +162,9 @@ def _count(series: _Series, since: datetime, until: datetime, budget: Budget) ->
             budget.repeats += 1
             if moment >= since:
                 coming += 1
-            budget.check(coming - excluded)
+            if budget.repeats % 1000 == 0:
+                budget.check(coming - excluded)
+        budget.check(coming - excluded)
 
 
 def _number(sequence: bytes) -> int:

@@ -1,6 +1,7 @@
 """Cuts a file into events for icalendar to parse singly, so that a broken one harms no other."""
 
 import re
+from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, cached_property
 from typing import Any, NamedTuple
@@ -20,6 +21,7 @@ _TIME_LINE = re.compile(
 )
 # Outlook leaves a name unquoted even if it holds a colon.
 _TZID = re.compile(rb';TZID=(?:"([^"]*)"|([^;"]*)(?=;|:\d{8}))', re.IGNORECASE)
+_read_duration: Callable[[str], timedelta] = vDuration.from_ical
 
 
 class Length(NamedTuple):
@@ -93,7 +95,7 @@ class Component:
             return Length.between(self.start, end)
         text = self.raw("DURATION").decode().upper() or "P"
         try:
-            whole, days = (vDuration.from_ical(part) for part in (text, text.partition("T")[0]))
+            whole, days = _read_duration(text), _read_duration(text.partition("T")[0])
         except ValueError:
             raise self.unreadable("DURATION") from None
         return Length(days, whole - days)
@@ -145,7 +147,8 @@ def raw(block: bytes, name: str) -> bytes:
 
 
 def _loose_text(block: bytes, name: str) -> str:
-    return unescape_backslash(raw(block, name)[:255].decode(errors="replace")).replace("\0", "")
+    text: str = unescape_backslash(raw(block, name)[:255].decode(errors="replace"))
+    return text.replace("\0", "")
 
 
 @cache

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -65,7 +66,9 @@ class Cards:
     def of(self, occurrence: Occurrence) -> Card:
         entry, period = occurrence
         number, kind = self._counts[entry.pk], self._kind(entry)
-        rival = self._clashes.get(occurrence)
+        clash = ""
+        if rival := self._clashes.get(occurrence):
+            clash = _("Overlaps “%(title)s”") % {"title": Truncator(rival.entry.title).chars(40)}
         return Card(
             f"{self._base}{entry.pk}/",
             kind.label if entry.type == ANCHOR else entry.title or "–",
@@ -75,7 +78,7 @@ class Cards:
             entry.yearly,
             number,
             memories_label(number) if number else "",
-            _("Overlaps “%(title)s”") % {"title": rival.entry.title} if rival else "",
+            clash,
         )
 
     def _kind(self, entry: Entry) -> Kind:
