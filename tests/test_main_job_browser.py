@@ -36,7 +36,7 @@ def test_a_new_curator_browses_binds_and_undoes(page, tmp_path):
         theme = page.locator(".facet", has_text="Themes").get_by_role("link").first
         number = theme.locator(".count").inner_text()
         theme.click()
-        expect(page.locator("#total")).to_have_text(re.compile(f"^{number} memor"))
+        expect(page.locator("#total")).to_have_text(re.compile(rf"^\s*{number} memor"))
 
         hashed, note = (bind_the_first_card(page, pair_url, store) for store in ("kzg", "note"))
         rows = page.locator("main .row")

@@ -14,9 +14,6 @@ from rest_framework import serializers
 from novaberg_admin.errors import Invalid
 
 LARGEST_ID = 2**31 - 1
-PAGE_SIZE = 50
-
-
 _LEFT_EMPTY = dict.fromkeys(["required", "blank", "null"], _("This must not be empty."))
 
 
@@ -87,10 +84,6 @@ def _refusal(problems: dict[str, Any]) -> Invalid:
     return refusal
 
 
-class OldInput(serializers.Serializer[None]):
-    pass
-
-
 class Id(serializers.IntegerField):
     def __init__(self, **options: Any) -> None:
         super().__init__(min_value=0, max_value=LARGEST_ID, **options)
@@ -99,26 +92,6 @@ class Id(serializers.IntegerField):
 class Choice(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         return super().to_internal_value(str(data).strip().lower())
-
-
-class OldPaging(OldInput):
-    limit = serializers.IntegerField(min_value=1, max_value=500, default=PAGE_SIZE)
-    cursor: Any = serializers.CharField(required=False, max_length=200)
-
-
-class OldIdPaging(OldPaging):
-    cursor = serializers.IntegerField(required=False, min_value=0, max_value=2**62)
-
-
-def valid(serializer: type[serializers.Serializer[Any]], data: Any) -> dict[str, Any]:
-    """The validated data, or a refusal that names the first wrong field."""
-    checked = serializer(data=data)
-    if not checked.is_valid():
-        field, problem = next(iter(checked.errors.items()))
-        refusal = Invalid(f"{field}: {next(_messages(problem))}")
-        refusal.extra = dict(checked.errors)
-        raise refusal
-    return dict(checked.validated_data)
 
 
 def without_blanks(query: QueryDict) -> QueryDict:
