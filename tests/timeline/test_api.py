@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory.binding.actions import restore
 from tests import novaberg
 from tests.novaberg import fresh
 from tests.timeline.clock import at, period, periods
@@ -352,3 +353,13 @@ def test_the_list_pages_by_cursor_in_a_constant_number_of_queries(curator):
         url, seen = page["next"], seen + [each["id"] for each in page["results"]]
     assert seen == [row.pk for row in rows]
     assert queries[0] == queries[1]
+
+
+def test_restoring_all_leaves_out_the_entry_whose_time_is_taken(curator, nova):
+    entries = add(curator), add(curator, title="Frei", start="2040-06-05T10:00")
+    refs = [f"timeline:{entry['id']}" for entry in entries]
+    curator.api("post", "retirements/", {"refs": refs})
+    add(curator, title="Zahnarzt")
+    done = restore(nova, refs, leave_out=True)
+    assert [each.name for each in done.left_out] == ["Besprechung"]
+    assert titles(curator) == ["Zahnarzt", "Frei"]

@@ -257,6 +257,7 @@ def test_text_stays_as_it_was_written(text):
     assert items(calendar(f"{GOOD}|DESCRIPTION:{escaped}"))[0].details == text
 
 
+@pytest.mark.slow
 def test_many_rules_that_never_match_refuse_the_file():
     never = "DTSTART:20260603|RRULE:FREQ=MONTHLY;BYMONTH=2;BYMONTHDAY=30"
     with pytest.raises(TooMuch, match="never give a date"):
