@@ -14,8 +14,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.actions import Done
-from novaberg_admin.journal.values import plain
+from novaberg_admin.journal.outcome import Done
+from novaberg_admin.times import plain
 from novaberg_admin.web.api import PairAPI, list_of, paged, written
 from novaberg_admin.web.inputs import UNSET, without_blanks
 from novaberg_admin.web.paging import page_of_rows

@@ -7,8 +7,9 @@ from typing import TypedDict
 from django.utils.translation import gettext as _
 
 from novaberg_admin.errors import Invalid
-from novaberg_admin.journal.values import Values, plain
+from novaberg_admin.journal.values import Values
 from novaberg_admin.text import checked_name, checked_text
+from novaberg_admin.times import plain
 from timeline import types
 from timeline.models import Entry
 from timeline.periods import Period, latest_year_with, local, on_clock

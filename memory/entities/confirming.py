@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.actions import Done
 from novaberg_admin.journal.entries import labelled
+from novaberg_admin.journal.outcome import Done
 from novaberg_admin.web.pages import announce, go_to
 
 

@@ -15,8 +15,7 @@ from novaberg_admin.errors import Conflict
 from novaberg_admin.journal import redis_commit
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.entries import counted_titles
-from novaberg_admin.journal.outcome import Done as Done
-from novaberg_admin.journal.outcome import name_left_out
+from novaberg_admin.journal.outcome import Done, name_left_out
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import mirrors
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from novaberg_admin.times import plain as plain
+from novaberg_admin.times import plain
 
 Values = dict[str, Any]
 Claims = set[tuple[str, Any]]

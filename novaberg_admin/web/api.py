@@ -13,7 +13,7 @@ from rest_framework.views import APIView, exception_handler
 
 from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.actions import Done
+from novaberg_admin.journal.outcome import Done
 from novaberg_admin.web.failures import as_refusal
 from novaberg_admin.web.paging import Page
 

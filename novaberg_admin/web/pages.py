@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
-from novaberg_admin.journal.actions import Done
+from novaberg_admin.journal.outcome import Done
 
 FEW_ROWS = 8
 PairView = Callable[Concatenate[HttpRequest, Access, ...], HttpResponseBase]

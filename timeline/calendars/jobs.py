@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from novaberg_admin.access.grants import Access
 from novaberg_admin.jobs.models import Run
 from novaberg_admin.jobs.queue import Task, job
-from novaberg_admin.journal.actions import Done
+from novaberg_admin.journal.outcome import Done
 from timeline.inputs import ImportInput
 from timeline.serializers import PlanSerializer
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_http_methods
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
-from novaberg_admin.journal.actions import Done
+from novaberg_admin.journal.outcome import Done
 from novaberg_admin.web.pages import announce, pair_page
 from timeline import actions, office
 from timeline.conflicts import Overlap, duplicates

@@ -12,8 +12,8 @@ from django.views.decorators.http import require_http_methods, require_safe
 from novaberg_admin.access.grants import Access
 from novaberg_admin.access.pairs import nothing_here
 from novaberg_admin.jobs.models import Run
-from novaberg_admin.journal.actions import Done
 from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.outcome import Done
 from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import FEW_ROWS, announce, go_to, pair_page
 from novaberg_admin.web.paging import Paging, page_of_list

@@ -11,7 +11,7 @@ from memory.query import lookup
 from memory.ui.rows import Chips
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, TEXT, Axis
-from novaberg_admin.journal.actions import Done
+from novaberg_admin.journal.outcome import Done
 from novaberg_admin.web.pages import announce, pair_page
 
 

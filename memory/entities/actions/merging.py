@@ -15,8 +15,9 @@ from memory.stores.declared import FACTS
 from memory.stores.models import Alias, Entity, EntityType
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
-from novaberg_admin.journal.actions import Done, action
+from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.outcome import Done
 from novaberg_admin.journal.values import Values
 
 
