@@ -69,7 +69,7 @@ def test_a_guessed_id_is_answered_like_one_that_nobody_has(kim, hidden):
             kim.api("post", f"entities/{pk}/forget/", {}),
             kim.api("post", "bindings/", {"refs": [ref], "add_entities": [pk]}),
             kim.api("post", "facts/", fact),
-            kim.api("post", f"reminders/entity:{pk}/done/", {}),
+            kim.api("patch", f"reminders/entity:{pk}/", {"follow_up_at": None}),
         ]
         return [(each.status_code, each.text.replace(str(pk), "?")) for each in responses]
 
