@@ -25,22 +25,20 @@ from novaberg_admin.web.paging import Paging
 MOST_AT_ONCE = 500
 
 
-class IdList(ListField):
-    child = Id()
-
-
-def some(kind: type[ListField], none: object) -> ListField:
+def some(child: Any, none: object) -> ListField:
     """A selection. `none` is the refusal of an empty one."""
     messages: dict[str, Any] = dict.fromkeys(["required", "empty", "null"], none)
     messages["max_length"] = _("Select up to {max_length} at once.")
-    return kind(allow_empty=False, max_length=MOST_AT_ONCE, error_messages=messages)
+    return ListField(
+        child=child, allow_empty=False, max_length=MOST_AT_ONCE, error_messages=messages
+    )
 
 
 _NAME = CharField(error_messages=dict.fromkeys(["required", "blank", "null"], _("Give it a name.")))
 _TYPE = CharField(help_text=f"One of {', '.join(EntityType.values)}.")
 _SUMMARY = CharField(allow_blank=True, allow_null=True)
-Ids = Annotated[Sequence[int], IdList(max_length=MOST_AT_ONCE)]
-Selected = Annotated[Sequence[int], some(IdList, _("Select at least one entity."))]
+Ids = Annotated[Sequence[int], ListField(child=Id(), max_length=MOST_AT_ONCE)]
+Selected = Annotated[Sequence[int], some(Id(), _("Select at least one entity."))]
 
 
 class DryRun(Input):

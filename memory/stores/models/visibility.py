@@ -5,6 +5,7 @@ Without a `*` grant, an account sees those that its pairs use, and those that it
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Self
 
 from django.db.models.expressions import RawSQL
 
@@ -20,18 +21,20 @@ _CREATED = f"""
 """
 
 
-class WorldManager(ScopedManager[Row]):
-    """For entities, and rows that belong to one. `entity_field` holds that entity's id."""
-
-    def __init__(self, entity_field: str) -> None:
-        super().__init__()
-        self.entity_field = entity_field
-
-    def of(self, access: Access) -> ScopedQuerySet[Row]:
+class WorldQuerySet(ScopedQuerySet[Row]):
+    def of(self, access: Access) -> Self:
         rows = super().of(access)
         if access.sees_shared:
             return rows
-        return rows.filter((f"{self.entity_field}__in", _seen_ids(access)))
+        field = "entity_id" if "entity_id" in self.model.fields() else "id"
+        return rows.filter((f"{field}__in", _seen_ids(access)))
+
+
+class WorldManager(ScopedManager[Row]):
+    """For entities, and for rows that belong to one by their `entity_id`."""
+
+    def get_queryset(self) -> WorldQuerySet[Row]:
+        return WorldQuerySet(self.model, query=super().get_queryset().query)
 
     def by_id(self, access: Access, ids: Collection[int], *names: str) -> dict[int, Row]:
         if access.sees_shared:

@@ -61,7 +61,7 @@ class Entity(Mirror):
     last_touched = columns.stamp("last_touched")
     follow_up_at = columns.follow_up()
 
-    objects: ClassVar[WorldManager[Self]] = WorldManager("id")
+    objects: ClassVar[WorldManager[Self]] = WorldManager()
     is_world = True
     heavy_fields = ("embedding", "search_text")
 
@@ -141,7 +141,7 @@ class Alias(Scoped):
     """The entity that had this name, if a merge made it an alias."""
     active = models.BooleanField(default=True)
 
-    objects: ClassVar[WorldManager[Self]] = WorldManager("entity_id")
+    objects: ClassVar[WorldManager[Self]] = WorldManager()
     is_world = True
 
     class Meta:

@@ -2,18 +2,13 @@ from collections.abc import Sequence
 from typing import Annotated
 
 from django.utils.translation import gettext_lazy as _
-from rest_framework.serializers import CharField, IntegerField, ListField, Serializer
+from rest_framework.serializers import CharField, IntegerField, Serializer
 
 from memory.entities.serializers import DryRun, some
 from memory.world.themes.clusters import Cluster, Used
 from novaberg_admin.web.api import WrittenSerializer
 
-
-class TextList(ListField):
-    child = CharField()
-
-
-Themes = Annotated[Sequence[str], some(TextList, _("Select at least one theme."))]
+Themes = Annotated[Sequence[str], some(CharField(), _("Select at least one theme."))]
 _UNNAMED = dict.fromkeys(["required", "blank", "null"], _("Give it a name."))
 
 

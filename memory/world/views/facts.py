@@ -54,12 +54,8 @@ class FormParty(CharField):
         return text.removeprefix(NEW) if text.startswith(NEW) else Id().run_validation(text)
 
 
-class PartyList(ListField):
-    child = FormParty()
-
-
 class FactForm(Input):
-    offered: Annotated[Sequence[Party], PartyList(max_length=200)] = ()
+    offered: Annotated[Sequence[Party], ListField(child=FormParty(), max_length=200)] = ()
     picked_id: Annotated[int | None, Id(), "add_entities"] = None
     picked_name: Annotated[str | None, CharField(), "new_entities"] = None
     subject: Annotated[Party | None, FormParty()] = None
