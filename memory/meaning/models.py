@@ -1,5 +1,7 @@
 from django.db import models
+from pgvector.django import BitField
 
+from memory.stores.models.columns import DIMENSIONS
 from novaberg_admin.scope import PairRow
 
 
@@ -19,3 +21,28 @@ class Renewal(PairRow):
     class Meta:
         default_permissions = ()
         indexes = [models.Index(fields=["table", "row"], name="renewal_of_row")]
+
+
+class Signature(PairRow):
+    """A memory's embedding in small. It is derived, and a crash of PostgreSQL empties the table.
+
+    The worker adds the column `half`, which holds the unit vector in half precision.
+    """
+
+    store = models.TextField()
+    number = models.BigIntegerField()
+    entry_key = models.TextField(null=True)
+    """Of a short-term entry. A foreign key in the database deletes its signature along with it."""
+    bits = BitField(length=DIMENSIONS)
+    """The vector's signs."""
+
+    class Meta:
+        default_permissions = ()
+        constraints = [
+            models.UniqueConstraint(
+                fields=["user_id", "character_id", "store", "number"],
+                include=["bits"],
+                name="signature_of_memory",
+            )
+        ]
+        indexes = [models.Index(fields=["entry_key"], name="signature_entry")]

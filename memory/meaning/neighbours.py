@@ -1,13 +1,14 @@
 """The pair's long-term memories that are closest in meaning, and those that Novaberg associated."""
 
-import math
 from typing import NamedTuple
 
 from django.db.models import Q
 
-from memory.meaning import signatures
+from memory.meaning.nearest import closest
 from memory.meaning.vectors import Vector, hash_vector, stored_vectors
+from memory.query.filters import Filters
 from memory.query.memories import Memory
+from memory.query.selection import Selection
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Edge
 from novaberg_admin.access.grants import Access
@@ -42,9 +43,8 @@ def nearest(access: Access, memory: Memory, limit: int) -> list[Neighbour]:
         return []
     # The memory itself may be among them. A short-term entry that is listed has no node yet.
     itself = memory.id if memory.carrier is LONG_TERM else None
-    found = signatures.closest(access, vector, limit + 1)
-    others = [(pk, distance) for pk, distance in found if pk != itself and not math.isnan(distance)]
-    return [Neighbour(pk, 1 - distance) for pk, distance in others[:limit]]
+    found = closest(Selection(access, Filters(store=(LONG_TERM.name,))), vector, limit + 1).matches
+    return [Neighbour(near.id, near.similarity) for near in found if near.id != itself][:limit]
 
 
 def associations(access: Access, memory: Memory, limit: int) -> list[Association]:

@@ -71,8 +71,8 @@ def _store(renewal: Renewal, wording: Wording, vector: Vector) -> None:
     if not SOURCES[renewal.table].store(renewal.row, wording, vector):
         return
     own = Renewal.objects.filter(pk=renewal.pk)
+    signatures.sign_again(renewal.table, renewal.row)
     if renewal.table == NODES.table:
-        signatures.sign_again(int(renewal.row))
         own.update(kind=Renewal.Kind.EDGES, failed_at=None)
         renew_edges.wake()
     else:
@@ -111,9 +111,8 @@ def _associate(user_id: str, batch: list[Renewal]) -> None:
 
 
 @routine(_("Keeping signatures for the nearest neighbours"), every=5)
-def sign() -> bool:
-    signatures.sweep()
-    return signatures.sign_new()
+def sign() -> None:
+    signatures.catch_up()
 
 
 OF_KIND = {Renewal.Kind.EMBEDDING: renew_embeddings, Renewal.Kind.EDGES: renew_edges}

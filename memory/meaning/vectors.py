@@ -1,9 +1,10 @@
 """Embeddings as arrays."""
 
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
+import orjson
 from django.db.models import BinaryField, Func, QuerySet
 from numpy.typing import NDArray
 
@@ -12,7 +13,9 @@ from memory.stores.models.columns import DIMENSIONS
 
 Vector = NDArray[np.float32]
 """One embedding, or a row for each of several."""
+Item = TypeVar("Item")
 BATCH = 1000
+_NONE = bytes(4 * DIMENSIONS)
 
 PACKED = Func("embedding", function="vector_send", output_field=BinaryField())
 """Selects a row's embedding for `unpacked`, which is ten times as fast as reading it as text."""
@@ -25,9 +28,18 @@ def unpacked(packed: bytes | None) -> Vector:
 
 
 def hash_vector(key: str) -> Vector:
-    packed = hashes.embedding(key) or b""
-    is_whole = len(packed) == 4 * DIMENSIONS
-    return unit(np.frombuffer(packed, "<f4") if is_whole else np.zeros(DIMENSIONS))
+    return hash_vectors([key])[0]
+
+
+def hash_vectors(keys: Sequence[str]) -> list[Vector]:
+    """Of live and retired entries. Zeros stand for none."""
+    whole = (each if len(each) == len(_NONE) else _NONE for each in hashes.embeddings(keys))
+    return [unit(np.frombuffer(packed, "<f4")) for packed in whole]
+
+
+def as_text(vector: Vector) -> str:
+    """As PostgreSQL reads it."""
+    return orjson.dumps(np.ascontiguousarray(vector), option=orjson.OPT_SERIALIZE_NUMPY).decode()
 
 
 def unit(numbers: Iterable[float]) -> Vector:
@@ -47,5 +59,5 @@ def stored_vectors(rows: QuerySet[Any], ids: list[int]) -> Vector:
     return vectors
 
 
-def batches(ids: list[int], size: int = BATCH) -> Iterator[list[int]]:
+def batches(ids: list[Item], size: int = BATCH) -> Iterator[list[Item]]:
     return (ids[start : start + size] for start in range(0, len(ids), size))

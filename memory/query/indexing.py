@@ -5,8 +5,8 @@ from functools import partial
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
-from memory.query.models import Progress, Words
-from memory.query.shortlist import horizons, mark
+from memory.query.models import Words
+from memory.query.shortlist import horizons, mark, set_horizon
 from memory.query.terms import terms
 from memory.stores.declared import SHORT_TERM
 from novaberg_admin import versions
@@ -51,12 +51,7 @@ def _catch_up(carrier: Carrier, horizon: int | None) -> None:
         f"""DELETE FROM {WORDS} w WHERE store = '{carrier.name}'
         AND NOT EXISTS (SELECT FROM {table} s WHERE s.id = w.number)"""
     )
-    fetch(
-        f"""INSERT INTO {Progress._meta.db_table} (store, horizon, written_by)
-        VALUES (%s, %s, pg_current_xact_id()::text::bigint) ON CONFLICT (store)
-        DO UPDATE SET horizon = excluded.horizon, written_by = excluded.written_by""",
-        [carrier.name, started],
-    )
+    set_horizon(carrier.name, started)
 
 
 @transaction.atomic

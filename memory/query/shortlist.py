@@ -1,6 +1,7 @@
 """The rows that may hold a query's words: those in the index, and all that are newer than it."""
 
-from functools import lru_cache
+from collections.abc import Callable
+from functools import lru_cache, partial
 
 from memory.query.models import Progress, Words
 from memory.query.terms import tsquery
@@ -16,8 +17,11 @@ Shortlist = dict[str, list[int]]
 
 def shortlist(query: str, most: int | None = None) -> Shortlist:
     """It leaves out a store with more than `most` rows in the index, where matches are dense."""
-    if not tsquery(query):
-        return {}
+    return matching(partial(tsquery, query), most) if tsquery(query) else {}
+
+
+def matching(wanted: Callable[[str], str | None], most: int | None = None) -> Shortlist:
+    """`wanted` gives the `tsquery` for a store's mark."""
     moment, stores = versions.moment(), tuple(carriers())
     newer = (_newer.__wrapped__ if moment.is_writing else _newer)(stores, moment.snapshot)
     if not newer:
@@ -29,7 +33,7 @@ def shortlist(query: str, most: int | None = None) -> Shortlist:
             SELECT number FROM {Words._meta.db_table} WHERE terms @@ %s::tsquery
         ) SELECT number FROM found LIMIT {limit}
     )"""
-    asked = [tsquery(query, mark(store)) for store in newer]
+    asked = [wanted(mark(store)) for store in newer]
     [indexed] = fetch(f"SELECT {', '.join(lookup for _store in newer)}", asked)
     return {
         store: ids + newer[store]
@@ -47,6 +51,15 @@ def horizons() -> dict[str, int]:
     sql = f"""SELECT store, horizon FROM {Progress._meta.db_table}
         WHERE xmin::text::bigint = mod(written_by, {2**32})"""
     return dict(fetch(sql))
+
+
+def set_horizon(name: str, horizon: int) -> None:
+    fetch(
+        f"""INSERT INTO {Progress._meta.db_table} (store, horizon, written_by)
+        VALUES (%s, %s, pg_current_xact_id()::text::bigint) ON CONFLICT (store)
+        DO UPDATE SET horizon = excluded.horizon, written_by = excluded.written_by""",
+        [name, horizon],
+    )
 
 
 @lru_cache(maxsize=2)

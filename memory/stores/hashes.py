@@ -163,10 +163,16 @@ def _escaped(value: bytes) -> str:
     return value.decode(errors="surrogateescape")
 
 
-def embedding(key: str) -> bytes | None:
+def embeddings(keys: Collection[str]) -> list[bytes]:
+    """Empty for an entry that has none."""
     with connected() as client:
-        stored: Any = client.hget(key, "embedding") or client.hget(RETIRED + key, "embedding")
-    return bytes(stored) if stored else None
+        asked = client.pipeline(transaction=False)
+        for key in keys:
+            asked.hget(key, "embedding")
+            asked.hget(RETIRED + key, "embedding")
+        answers = asked.execute(raise_on_error=False)
+    found = [each if isinstance(each, bytes) else b"" for each in answers]
+    return [live or retired for live, retired in zip(found[::2], found[1::2], strict=True)]
 
 
 def _call(function: str, argument: bytes) -> Any:

@@ -49,9 +49,8 @@ def build(size, options):
         novaberg.wipe()
         with generating(SIZES[size], options.seed):
             pass
-    while signatures.sign_new():
-        pass
     sync()
+    signatures.catch_up()
     call_command("indexes", "--drop" if size == "real" else "--create", stdout=sys.stderr)
     fetch("VACUUM ANALYZE")
 

@@ -51,7 +51,7 @@ def test_the_demo_is_like_a_real_store(demo):
         assert 0 < redis.ttl("session:demo:nova:turns") <= 4 * 3600
     arousals = [item["arousal"] for item in session if item["rolle"] == "user"]
     assert arousals[2:4] == [0.8, 0.2]
-    assert len(hashes.embedding(entries.first().key)) == 768 * 4
+    assert len(hashes.embeddings([entries.first().key])[0]) == 768 * 4
 
     dogs, stars = (
         np.array(Node.objects.filter(themes__contains=[theme]).values_list("embedding", flat=True))

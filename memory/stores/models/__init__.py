@@ -2,7 +2,6 @@ from memory.stores.models.conversation import LogRow, TurnLink
 from memory.stores.models.library import File, Folder, Knowledge
 from memory.stores.models.memories import Edge, Node, Note
 from memory.stores.models.projection import ShortTermEntry
-from memory.stores.models.signature import Signature
 from memory.stores.models.situation import Object, ObjectTurn, Property, Situation
 from memory.stores.models.world import Alias, Entity, EntityType, Fact
 
@@ -22,7 +21,6 @@ __all__ = [
     "ObjectTurn",
     "Property",
     "ShortTermEntry",
-    "Signature",
     "Situation",
     "TurnLink",
 ]
