@@ -1,12 +1,13 @@
 import pytest
 
-from memory.binding.actions import restore, retire
+from memory.binding.actions import restore, retire, reword
 from memory.binding.actions.orders import carry_out
 from memory.binding.models import StandingOrder
-from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.models import Change, Item
 from novaberg_admin.journal.undo import undo
 from tests import novaberg
 from tests.novaberg import fresh, node, short_term
+from tests.processes import Instance, attached, eventually
 from tests.stores.test_copies import absorbed_by, is_live
 
 
@@ -71,3 +72,15 @@ def test_an_entry_that_is_tied_to_the_node_later_goes_too_unless_a_curator_resto
     restore(nova, [late.ref])
     carry_out()
     assert is_live(late)
+
+
+@pytest.mark.slow
+def test_a_running_server_retires_again_and_forgets_by_itself(nova):
+    memory, hashed = node(), short_term("Der Code ist 4711")
+    retire(nova, [f"lzg:{memory.pk}"], "false")
+    reword(nova, hashed.ref, "Der Code ist 9020")
+    with Instance(**attached()):
+        type(memory).objects.update(active=True)
+        novaberg.redis().delete(hashed.key)
+        eventually(lambda: not fresh(memory).active)
+        eventually(lambda: not Item.objects.filter(after__has_key="text").exists())
