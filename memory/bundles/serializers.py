@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rest_framework.serializers import CharField, DateField, IntegerField, Serializer
+from rest_framework.serializers import CharField, IntegerField, Serializer, SerializerMethodField
 
 
 class _Count(Serializer[Any]):
@@ -29,7 +29,10 @@ class ThemeCountSerializer(_Count):
 
 
 class MonthCountSerializer(_Count):
-    month = DateField(source="value", format="%Y-%m")
+    month = SerializerMethodField(help_text="Such as 2026-06.")
+
+    def get_month(self, counted: dict[str, Any]) -> str:
+        return f"{counted['value'].year:04}-{counted['value']:%m}"
 
 
 class FacetsSerializer(Serializer[Any]):
