@@ -6,7 +6,7 @@ from rest_framework.serializers import CharField, IntegerField, Serializer, Seri
 
 
 class _Count(Serializer[Any]):
-    """Each serialises a pair of a value and its count."""
+    # Each serialises a pair of a value and its count.
 
     def to_representation(self, instance: tuple[Any, int]) -> dict[str, Any]:
         value, count = instance
