@@ -14,12 +14,17 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.markup import stripped
 from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import pair_page
+from timeline.periods import local
 
 EXCERPT = 240
 
 
 class ShownTurn(NamedTuple):
+    """Texts are prepared here, as filters in a loop over turns are slow."""
+
     turn: Turn
+    id: str
+    clock: str
     made: list[Row]
     recalled: list[Row] | None
 
@@ -50,6 +55,8 @@ def transcript(request: HttpRequest, access: Access, turn_id: int) -> HttpRespon
     shown = (
         ShownTurn(
             turn,
+            str(turn.id),
+            f"{local(turn.at):%H:%M}" if turn.at else "",
             [prepared[memory.ref] for memory in made],
             None if recalled is None else [prepared[memory.ref] for memory in recalled],
         )

@@ -10,6 +10,7 @@ from django.test.utils import CaptureQueriesContext
 from memory.demo.defects import PLANTED, TEXTS
 from memory.health import report
 from memory.health.checks import CHECKS
+from memory.stores.sync import sync
 from novaberg_admin.access.grants import Access
 from tests import novaberg
 from tests.health.checking import counts, findings, repair
@@ -27,6 +28,7 @@ def test_the_demos_defects_are_found_and_the_repairable_ones_repaired(demo):
     access = Access.of_operator("demo", "nova")
     found = counts(admin, pair)
     assert found == doctor(pair)
+    sync()  # Without a server, doctor leaves no projection behind.
     assert found.pop("duplicate-entities") >= len(TEXTS["duplicates"])
     assert PLANTED.items() <= found.items()
     assert found.keys() - PLANTED.keys() <= {"unseen-yearly", "stale-edges"}
