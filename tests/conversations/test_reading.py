@@ -56,6 +56,7 @@ def test_a_pause_of_more_than_four_hours_divides_conversations(curator):
     assert "Monday" in curator.page("conversations/").text
 
 
+@pytest.mark.slow
 @settings(max_examples=15)
 @given(st.lists(st.integers(0, 40) | st.none(), max_size=10))
 def test_the_index_follows_rows_that_come_in_any_order_or_go(nova, monkeypatch, hours):

@@ -136,6 +136,7 @@ def test_the_long_view_agrees_with_the_replay_across_its_blocks(curator):
         assert sum(map(int, column(rows, label))) == changes[name] > 0
 
 
+@pytest.mark.slow
 def test_years_of_turns_give_small_answers_and_few_queries(curator):
     logged([(EMOTIONS[n * n % 17 % 16].name, n % 10 / 10) for n in range(3000)], step=200 * MINUTE)
     assert len(curator.page("emotions/long-view/", {"days": 0}).content) < 500_000

@@ -2,6 +2,7 @@
 
 from datetime import date
 
+import pytest
 from django.utils.timezone import now
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -133,6 +134,7 @@ def test_every_repair_has_something_to_do_here(stores):
         assert repair(access, check, picked, dry_run=True).rows, check.name
 
 
+@pytest.mark.slow
 @settings(max_examples=12)
 @given(st.lists(steps, min_size=4, max_size=12))
 @example([("repair", name) for name in REPAIRS] + [("merge", 0, [0, 1])])
