@@ -55,7 +55,7 @@ class World:
             "check": list(CHECKS),
         }
         choices = [
-            named.get(name) or (self.ids if kind == "int" else ["1"])
+            named.get(name, self.ids if kind == "int" else ["1"])
             for kind, name in ARGUMENT.findall(route)
         ]
         queries = next((q for end, q in QUERIES.items() if route.endswith(end)), [""])

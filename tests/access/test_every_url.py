@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 from django.test import Client
@@ -10,6 +11,7 @@ from tests.people import signed_in
 from tests.urls import populate, routes
 
 PUBLIC = re.compile(r"healthz$|language/$|accounts/(login|link)/|admin/(login|logout)/$")
+OCTOBERS_ROWS = re.compile(r"/(object|property):|/objects/\d")
 WRITES = ["post", "put", "patch", "delete"]
 SECRET = "Zwetschgendatschi"
 
@@ -103,20 +105,32 @@ def test_shared_notes_show_nowhere_to_a_curator_of_one_character(stores):
     assert "shared" in signed_in("d", "meister/*:viewer").page("memories/", {"store": "note"}).text
 
 
+def statuses(person, urls):
+    answers = {url: person.get(url) for url in urls}
+    for response in answers.values():
+        body(response)
+    return {url: response.status_code for url, response in answers.items()}
+
+
 def test_every_page_works_on_the_august_schema(alter):
     world, curator = populate(SECRET, shared=True), signed_in("c", "meister/*:curator")
+    working = [url for url, status in statuses(curator, world.urls()).items() if status == 200]
     alter(novaberg.BACK_TO_AUGUST)
-    for url in world.urls():
-        response = curator.get(url)
-        assert response.status_code < 500, url
-        body(response)
+    failing = {url: status for url, status in statuses(curator, working).items() if status != 200}
+    assert len(working) > 100
+    assert failing == {url: 404 for url in working if OCTOBERS_ROWS.search(url)}
 
 
 def test_every_page_works_in_an_empty_pair(world):
-    curator = signed_in("c", "leer/nova:curator")
-    for url in world.urls(("leer", "nova")):
+    curator = signed_in("c", "meister/*:curator", "leer/*:curator", "leer/nova:curator")
+    without_rows = replace(world, refs=[], ids=[])
+    expected = statuses(curator, without_rows.urls())
+    found = statuses(curator, without_rows.urls(("leer", "nova")))
+    assert list(expected.values()).count(200) > 50
+    assert found == {url.replace("meister", "leer"): status for url, status in expected.items()}
+    for url in world.urls(("leer", "nova"), per_route=1):
         response = curator.get(url)
-        assert response.status_code < 500, url
+        assert response.status_code in (200, 302, 400, 403, 404, 405), url
         assert SECRET not in body(response), url
 
 
