@@ -48,6 +48,8 @@ class Carrier(Table):
     """The rows that count as memories at all."""
     pinning: Q = field(default_factory=Q)
     """The rows that keep an entity or anchor in use."""
+    never_fades: Q | None = None
+    """The rows that a curator has pinned."""
     writes: frozenset[str] = frozenset()
     """What a curator may write: axes, TEXT and RETIRE."""
 
@@ -106,6 +108,7 @@ class Carrier(Table):
             "emotion": self._own("emotion", "text"),
             "arousal": self._own("arousal", "float8"),
             "weight": self._own("decayed_weight", "float8"),
+            "pinned": ExpressionWrapper(self.never_fades or Value(False), models.BooleanField()),
             "expires_at": self._own("expires_at", "timestamptz"),
         }
 

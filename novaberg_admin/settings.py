@@ -36,6 +36,7 @@ FEATURES = [
     "memory.bundles",
     "memory.entities",
     "memory.binding",
+    "memory.authoring",
     "memory.changes",
     "memory.emotion",
     "memory.transcripts",

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from django.db.models import DateTimeField
+from django.template.defaultfilters import floatformat
 from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
@@ -24,6 +25,7 @@ ENTITY_FIELDS = {"entity_ids", "entity_id", "subject_id", "object_id"}
 AXES = {"anchor_id": "time", "themes": "theme", **dict.fromkeys(ENTITY_FIELDS, "entity")}
 # These follow from another field of the same edit, or are digests that tell a reader nothing.
 IMPLIED_FIELDS = {"invalid_at", "status", "bound_by", "rejected"}
+IMPLIED_FIELDS |= {"raw_weight", "decayed_weight", "reinforced_at", "source_key"}
 
 
 class Difference(NamedTuple):
@@ -106,6 +108,8 @@ class _Names:
         field = table.model.fields()[name]
         if isinstance(field, DateTimeField):
             return date_format(localtime(datetime.fromisoformat(value)), "DATETIME_FORMAT")
+        if isinstance(value, float):
+            return floatformat(value, 2)
         if isinstance(value, bool):
             return _("yes") if value else _("no")
         return str(dict(field.flatchoices).get(value, value))

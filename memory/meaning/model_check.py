@@ -97,6 +97,8 @@ def _settled(source: Source) -> QuerySet[Any]:
 def _settled_rows(source: Source) -> Iterator[Witness]:
     if source.exists():
         rows = _settled(source).filter(embedding__isnull=False)
+        if source is NODES:  # One whose making was undone has its vector reversed.
+            rows = rows.filter(active=True)
         for packed, *values in rows.values_list(PACKED, *source.fields)[:WITNESSES]:
             yield Witness([source.compose(*values)], unpacked(packed))
 

@@ -36,6 +36,7 @@ class Memory:
     expires_at: datetime | None
     weight: float | None
     """Of a long-term memory, as it has faded to by now."""
+    pinned: bool = False
 
     entities: list[Entity] = field(init=False, default_factory=list)
     """Set by `with_magnets`: those of `entity_ids` that exist, retired ones included."""
@@ -77,6 +78,7 @@ class Memory:
             "emotion": self.emotion or None,
             "arousal": self.arousal,
             "weight": self.weight,
+            "pinned": self.pinned,
             "expires_at": self.expires_at and self.expires_at.astimezone(zone),
         }
 

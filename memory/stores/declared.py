@@ -81,6 +81,8 @@ LONG_TERM = register(
         label=_("Long-term"),
         model=models.Node,
         lasting_key="source_key",
+        never_fades=Q(pk__in=models.Pin.node_ids()),
+        drifting=frozenset({"decayed_weight", "reinforced_at"}),
         writes=frozenset({*Axis, TEXT, RETIRE}),
     )
 )

@@ -109,6 +109,8 @@ def rows(
         yield day(memory.written_at.astimezone(zone).date())
         if memory.expires_at:
             yield left(_hours_left(memory.expires_at, moment))
+        if memory.pinned:
+            yield _("pinned")
         if not memory.active:
             yield _("retired")
 

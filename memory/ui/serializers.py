@@ -27,6 +27,7 @@ class MemorySerializer(serializers.Serializer[None]):
     weight = serializers.FloatField(
         allow_null=True, help_text="Of a long-term memory, as it has faded to by now."
     )
+    pinned = serializers.BooleanField(help_text="It never fades.")
     expires_at = serializers.DateTimeField(allow_null=True)
 
 

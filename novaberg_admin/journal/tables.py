@@ -62,6 +62,8 @@ class Table:
     model: type[Scoped]
     not_inherited: frozenset[str] = frozenset()
     """The fields that undo leaves alone on a row's heir."""
+    drifting: frozenset[str] = frozenset()
+    """Fields that move on by themselves. Where one has, undo leaves it and doesn't refuse."""
 
     def key(self, row: str) -> Key:
         return self.model._meta.pk.to_python(row)

@@ -105,7 +105,7 @@ def _put_back(
                 raise refusal(message, key, field)
         for field, after in edit.after.items():
             is_as_left = plain(current[field]) in (after, edit.before[field])
-            if not is_as_left and not isinstance(after, list):
+            if not is_as_left and not isinstance(after, list) and field not in table.drifting:
                 message = _(
                     "Novaberg has altered “%(name)s” since (%(what)s). An undo would lose that,"
                     " so change it by hand."

@@ -20,7 +20,7 @@ class Node(Mirror):
     embedding = columns.embedding()
     dimension = models.TextField()
     raw_weight = models.FloatField(db_column="gewicht_roh")
-    weight = models.FloatField(db_column="gewicht_absolut")
+    weight = models.FloatField(_("weight"), db_column="gewicht_absolut")
     decayed_weight = models.FloatField(db_column="gewicht_decay")
     frequency = models.IntegerField(db_column="haeufigkeit", db_default=1)
     active = columns.active()

@@ -1,0 +1,23 @@
+"""The writes that make memories, put them in the place of others, and keep them."""
+
+from memory.authoring.actions.keeping import entry_wordings, pin, unpin
+from memory.authoring.actions.nodes import Wording, embedded, make_node
+from memory.authoring.actions.successions import supersede
+from memory.authoring.actions.weights import highest_weight, set_weight
+from memory.authoring.actions.writing import Part, add, inheritance, split
+
+__all__ = [
+    "Part",
+    "Wording",
+    "add",
+    "embedded",
+    "entry_wordings",
+    "highest_weight",
+    "inheritance",
+    "make_node",
+    "pin",
+    "set_weight",
+    "split",
+    "supersede",
+    "unpin",
+]
