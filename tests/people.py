@@ -70,6 +70,15 @@ class Tab:
     def cut_network(self, offline=True):
         self._network(offline=offline)
 
+    def lose_next_answer(self):
+        """The server gets the next request, and the page never hears of it."""
+
+        def lose(route):
+            route.fetch()
+            route.abort()
+
+        self.page.route("**/*", lose, times=1)
+
     def double_click(self, control, pause=0.2):
         """The second click falls on whatever is under the pointer after the pause."""
         control.hover()

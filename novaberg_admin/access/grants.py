@@ -1,7 +1,7 @@
 """What an account may do in a pair. An `Access` is the proof that every read and write asks for."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, Self
 from urllib.parse import urlencode
@@ -23,6 +23,8 @@ class Access:
     actor: str
     roles: Mapping[str, str]
     """The account's roles with this user, by character."""
+    gesture: str = field(default="", compare=False)
+    """Names the request's one change, so that sending it again doesn't make another."""
 
     @classmethod
     def of_operator(cls, user_id: str, character_id: str) -> Self:

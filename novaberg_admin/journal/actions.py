@@ -15,6 +15,7 @@ from novaberg_admin.errors import Conflict
 from novaberg_admin.journal import redis_commit
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.entries import counted_titles
+from novaberg_admin.journal.gestures import refuse_repeat
 from novaberg_admin.journal.outcome import Done, name_left_out
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import mirrors
@@ -52,6 +53,7 @@ class Action(Generic[Arguments, Result]):
             draft = Draft(access, self.label)
             with redis_commit.guarded(draft), transaction.atomic(durable=True):
                 redis_commit.take_turn(access.user_id)
+                refuse_repeat(access)
                 _lock_tables()
                 value = work(draft)
                 for accompany in companions:

@@ -149,6 +149,7 @@ class Draft:
             user_id=self.access.user_id,
             character_id=self.access.character_id,
             actor=self.access.actor,
+            gesture=self.access.gesture or None,
             action=self.action,
             reverts=self.reverts,
             first_id=(self.reverts.first_id or self.reverts.pk) if self.reverts else None,

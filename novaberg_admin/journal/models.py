@@ -37,6 +37,8 @@ class Change(PairRow):
     """How many memories it changed, by character. A memory and its copies count as one."""
     caught_up = models.BooleanField(null=True)
     """False while its memories' copies lack the change. None if they never did."""
+    gesture = models.TextField(null=True)
+    """The `Idempotency-Key` of the request that made it."""
 
     items: "models.Manager[Item]"
     reverts_id: int | None
@@ -47,6 +49,7 @@ class Change(PairRow):
             models.Index(fields=["user_id", "id"], name="change_of_user"),
             models.Index(fields=["user_id", "character_id"], name="change_in_pair"),
             models.Index(fields=["id"], name="change_behind", condition=Q(caught_up=False)),
+            models.Index(fields=["gesture"], name="change_of_gesture"),
         ]
 
     @classmethod

@@ -13,6 +13,7 @@ from rest_framework.views import APIView, exception_handler
 
 from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.gestures import for_writing
 from novaberg_admin.journal.outcome import Done
 from novaberg_admin.web.failures import as_refusal
 from novaberg_admin.web.paging import Page
@@ -28,7 +29,7 @@ class PairAPI(APIView):
         pair = self.kwargs.pop("user_id"), self.kwargs.pop("character_id")
         self.access = pairs.granted(request.user, *pair)
         if request.method not in SAFE_METHODS:
-            self.access.require_write()
+            self.access = for_writing(self.access, request.headers)
 
 
 class LeftOutSerializer(serializers.Serializer[Any]):

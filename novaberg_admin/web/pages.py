@@ -13,6 +13,8 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.gestures import Repeated, for_writing
+from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.outcome import Done
 
 FEW_ROWS = 8
@@ -31,9 +33,15 @@ def pair_page(view: PairView) -> Callable[..., HttpResponseBase]:
                 return plain(_("You have been signed out. Sign in again in another tab."), 401)
             return redirect_to_login(request.get_full_path())
         access = request.access = pairs.granted(request.user, user_id, character_id)  # type: ignore[attr-defined]
-        if request.method not in ("GET", "HEAD"):
-            access.require_write()
-        return view(request, access, **kwargs)
+        if request.method in ("GET", "HEAD"):
+            return view(request, access, **kwargs)
+        try:
+            return view(request, for_writing(access, request.headers), **kwargs)
+        except Repeated as repeat:
+            items = Item.seen_by(access).filter(change=repeat.change)
+            rows = list(items.values_list("table", "row").distinct())
+            announce(request, access, Done(repeat.change, None, rows))
+            return HttpResponse(status=204, headers={"Already-Saved": "true"})
 
     return granted
 

@@ -1,6 +1,7 @@
 // Every write goes through one queue: it is read at the gesture, and sent when those before it are done.
 // - `hx-post` needs nothing more. A POST that only asks says `hx-sync="this:replace"`, and passes the queue.
 // - The same write twice in a row counts once, until the page shows what the first one did.
+// - A write whose answer was lost keeps its key when it is made again, so the server saves it once.
 // - `requests.write(url, values, {quiet})` gives `{ok, status, message, toast}`. With `quiet`, no failure is shown.
 // - `requests.refresh(element, url, select)` fetches a part anew once the queue is empty.
 // - `requests.idle()` waits for both, and gives false if the last write failed.
@@ -12,6 +13,7 @@ const requests = (() => {
   const queue = [];
   const outdated = new Map();
   const refreshing = new Map();
+  const unanswered = new Map();
   const idlers = [];
   let lastSignature;
   let hasFailed = false;
@@ -69,8 +71,11 @@ const requests = (() => {
   async function send(write) {
     const { url, values, source, headers } = write;
     const body = [...values.values()].some((value) => value instanceof File) ? values : new URLSearchParams(values);
-    const answer = await ask(url, { method: "POST", body, headers: { ...OUR_HEADERS, ...headers } });
+    write.key ??= unanswered.get(write.content)?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const keyed = { ...OUR_HEADERS, ...headers, "Idempotency-Key": write.key };
+    const answer = await ask(url, { method: "POST", body, headers: keyed });
     await clickEnded;
+    noteAnswer(write, answer);
     hasFailed = !answer.ok;
     source?.classList.remove("htmx-request");
     if (source) htmx.trigger(source, "htmx:afterRequest", { successful: answer.ok });
@@ -79,7 +84,16 @@ const requests = (() => {
     return answer;
   }
 
+  // Once the page has moved on, the same words are a new wish. Only "Try again" is still the old one.
+  function noteAnswer(write, { ok }) {
+    if (!ok) return unanswered.set(write.content, write);
+    for (const [content, { key, source }] of unanswered) {
+      if (key === write.key || !source?.isConnected) unanswered.delete(content);
+    }
+  }
+
   function show(write, answer) {
+    if (write.source && answer.header("Already-Saved")) write.wantsReload = true;
     const { announce: toast, ...events } = JSON.parse(answer.header("HX-Trigger") ?? "{}");
     const next = answer.header("HX-Redirect");
     answer.toast = toast;
@@ -146,12 +160,14 @@ const requests = (() => {
     const { "Content-Type": _setByFetch, ...others } = headers;
     const form = source.closest("form");
     const choice = triggeringEvent?.submitter?.closest(".picker")?.querySelector("input");
+    const content = JSON.stringify([path, [...formData].filter(([name]) => name !== "typed")], (_key, value) =>
+      value instanceof File ? [value.name, value.lastModified] : value);
     return {
       url: path,
       values: formData,
       headers: Object.fromEntries(Object.entries(others).filter(([, value]) => /^[ -~]+$/.test(value ?? ""))),
-      signature: JSON.stringify([path, [...formData].filter(([name]) => name !== "typed")], (_key, value) =>
-        value instanceof File ? [value.name, value.lastModified] : value),
+      content,
+      signature: content,
       source,
       form,
       target,
@@ -196,7 +212,8 @@ const requests = (() => {
   });
 
   function write(url, values = {}, { quiet } = {}) {
-    return enqueue({ url, values: new URLSearchParams(values), signature: Symbol(), quiet });
+    const sent = new URLSearchParams(values);
+    return enqueue({ url, values: sent, content: `${url}?${sent}`, signature: Symbol(), quiet });
   }
 
   return { ask, write, refresh, idle, isBusy };
