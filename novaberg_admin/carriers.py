@@ -16,7 +16,8 @@ from django.db.models.functions import Cast, Concat
 from novaberg_admin import probe
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch, literal_sql
-from novaberg_admin.journal.tables import Caption, Key, Table, tables
+from novaberg_admin.journal.tables import Caption, Table, tables
+from novaberg_admin.journal.values import Key
 from novaberg_admin.scope import ScopedQuerySet
 
 

@@ -12,8 +12,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid, Missing
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Key
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Key, Values
 from timeline import office, sight
 from timeline.anchors import memory_counts
 from timeline.carrier import IS_OLD_ROW, OFFICE_DAYS, TIMELINE

@@ -11,8 +11,8 @@ from novaberg_admin.access.pairs import siblings
 from novaberg_admin.carriers import RETIRE, Axis, Carrier, carriers
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Change, Item
-from novaberg_admin.journal.tables import Caption, Key, Table, register
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import Caption, Table, register
+from novaberg_admin.journal.values import Key, Values
 from timeline import office
 from timeline.conflicts import booked, bookings, overlapping, require_free, rivals_of
 from timeline.models import Entry, OfficeDay

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from memory.dismissals.models import Dismissal
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Caption, Key, Table
+from novaberg_admin.journal.tables import Caption, Table
+from novaberg_admin.journal.values import Key
 from novaberg_admin.scope import Scoped, ScopedQuerySet
 
 Subject = tuple[str, ...]

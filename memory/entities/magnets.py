@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from memory.stores.declared import SHORT_TERM
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.journal.draft import MOST_ROWS, Draft
-from novaberg_admin.journal.tables import Key
+from novaberg_admin.journal.values import Key
 
 Magnet = TypeVar("Magnet")
 

@@ -13,8 +13,8 @@ from novaberg_admin.carriers import Carrier, carriers
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Change, Item
-from novaberg_admin.journal.tables import Edits, Table
-from novaberg_admin.journal.values import Values, added
+from novaberg_admin.journal.tables import Table
+from novaberg_admin.journal.values import Edits, Values, added
 
 
 def check_names(draft: Draft, table: Table, reverted: Change) -> None:

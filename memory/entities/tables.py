@@ -13,7 +13,8 @@ from memory.stores.models import Alias, Entity
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Caption, Edits, Key, Table, register
+from novaberg_admin.journal.tables import Caption, Table, register
+from novaberg_admin.journal.values import Edits, Key
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -13,8 +13,8 @@ from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Node, ShortTermEntry
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Key, Table
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import Table
+from novaberg_admin.journal.values import Key, Values
 
 
 class Finding(NamedTuple):

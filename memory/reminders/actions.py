@@ -14,8 +14,8 @@ from memory.reminders.listing import REPEAT, TABLES
 from novaberg_admin.errors import Conflict, Invalid, Missing, Refusal
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Key, Table
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import Table
+from novaberg_admin.journal.values import Key, Values
 from timeline.carrier import TIMELINE
 from timeline.periods import YEARS, Period, local, on_clock
 from timeline.revision import checked_follow_up

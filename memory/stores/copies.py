@@ -19,8 +19,8 @@ from novaberg_admin.jobs.routines import routine
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Change, Item
-from novaberg_admin.journal.tables import Edits, Key, Table
-from novaberg_admin.journal.values import Values, added
+from novaberg_admin.journal.tables import Table
+from novaberg_admin.journal.values import Edits, Key, Values, added
 
 TWINNED = ("text", "active", "entity_ids", "anchor_id", "themes")
 

@@ -18,8 +18,8 @@ from novaberg_admin.carriers import RETIRE, TEXT, Axis, Carrier
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outcome import about_row
-from novaberg_admin.journal.tables import Edits, Key, register
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import register
+from novaberg_admin.journal.values import Edits, Key, Values
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

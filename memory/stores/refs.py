@@ -15,7 +15,8 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.errors import Invalid, Missing
 from novaberg_admin.journal.draft import MOST_ROWS, Draft
-from novaberg_admin.journal.tables import Key, tables
+from novaberg_admin.journal.tables import tables
+from novaberg_admin.journal.values import Key
 
 MOST_REFS = MOST_ROWS
 _REF = re.compile(r"([a-z]+):([0-9]{1,18})")

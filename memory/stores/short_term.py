@@ -11,11 +11,11 @@ from memory.stores.models import Node
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import lock, update_rows
 from novaberg_admin.errors import Conflict
-from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.draft import Draft, Locked
 from novaberg_admin.journal.outcome import row_name
 from novaberg_admin.journal.redis_commit import retract_abandoned
-from novaberg_admin.journal.tables import Edits, Key, Locked, OutsideTable, Table, tables
-from novaberg_admin.journal.values import Values, replay_all
+from novaberg_admin.journal.tables import OutsideTable, Table, tables
+from novaberg_admin.journal.values import Edits, Key, Values, replay_all
 
 
 class _Seen(NamedTuple):

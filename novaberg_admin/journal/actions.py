@@ -17,6 +17,7 @@ from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.entries import counted_titles
 from novaberg_admin.journal.gestures import refuse_repeat
 from novaberg_admin.journal.outcome import Done, name_left_out
+from novaberg_admin.journal.saving import save
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import mirrors
 
@@ -63,7 +64,7 @@ class Action(Generic[Arguments, Result]):
                 left_out = name_left_out(draft)
                 for follow in followers:
                     follow(draft)
-                change = draft.save() if keep and draft.items else None
+                change = save(draft) if keep and draft.items else None
                 if change:
                     redis_commit.publish(draft)
                 transaction.set_rollback(not change)

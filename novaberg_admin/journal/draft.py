@@ -1,21 +1,24 @@
 """A change in the making. Whatever is written through it is checked against grants and recorded."""
 
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
+from django.contrib.postgres.fields import ArrayField
+from django.db.models import DateTimeField, TextField, Value
+from django.db.models.functions import Cast
+from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import insert_rows
+from novaberg_admin.database import update_rows
 from novaberg_admin.errors import Conflict, Invalid, Missing
-from novaberg_admin.journal.models import SHARED, Change, Item
-from novaberg_admin.journal.tables import Edits, Key, Locked, LockedRow, Table, tables
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.models import SHARED, Change
+from novaberg_admin.journal.values import Edits, Key, Values
 from novaberg_admin.mirror import Mirror
-from novaberg_admin.times import plain
+from novaberg_admin.scope import Scoped
+from novaberg_admin.times import EARLIEST, LATEST, plain
 
 INSERT_BATCH = 2000
 MOST_ROWS = 10_000
@@ -26,6 +29,64 @@ class Origin(NamedTuple):
 
     character_id: str
     created: bool
+
+
+class LockedRow(NamedTuple):
+    character_id: str
+    values: Values
+    raw: Values
+    """How a value is stored, where that is irregular: NULL for an empty list, or `infinity`."""
+
+
+Locked = dict[Key, LockedRow]
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Writable:
+    """How a draft reads and writes a table."""
+
+    is_memory: ClassVar[bool] = False
+
+    name: str
+    """Stored in the journal, so it never changes."""
+    model: type[Scoped]
+
+    def lock(self, draft: "Draft", keys: Collection[Key], fields: Collection[str]) -> Locked:
+        """Lock those of the user's rows that exist.
+
+        It never waits. We may hold other rows, and Novaberg would lose a deadlock over them.
+        """
+        rows = self.model.objects.of_user(draft.access.user_id).filter(pk__in=keys)
+        rows = rows.select_for_update(of=["self"], no_key=True, nowait=True).order_by("pk")
+        character: Any = self.model.character_path() or Value(SHARED)
+        arrays = [name for name in fields if isinstance(self.model.fields()[name], ArrayField)]
+        times = [name for name in fields if isinstance(self.model.fields()[name], DateTimeField)]
+        spelled = [Cast(name, TextField()) for name in times]
+        locked = {}
+        for key, owner, *columns in rows.values_list("pk", character, *fields, *spelled):
+            values = dict(zip(fields, columns, strict=False))
+            raw: Values = {}
+            for name in arrays:
+                if values[name] is None:
+                    values[name], raw[name] = [], None
+            for name, text in zip(times, columns[len(fields) :], strict=True):
+                if values[name] in (EARLIEST, LATEST):
+                    raw[name] = text
+            locked[key] = LockedRow(owner, values, raw)
+        return locked
+
+    def write(self, draft: "Draft", edits: Edits) -> None:
+        """Extend this to keep derived columns in step, on undo too."""
+        update_rows(self.model, {key: after for key, (_before, after) in edits.items()})
+
+    def report_gone(self, draft: "Draft", keys: Collection[Key]) -> None:
+        """Tell the curator of rows that an undo or redo didn't find."""
+        draft.leave_out(self, keys, _("It no longer exists."))
+
+    def retirement(self, active: bool) -> Values:
+        """The values that retire a row, or bring it back."""
+        stamp = {"invalid_at": None if active else now()} if self.model.has("invalid_at") else {}
+        return {"active": active, **stamp}
 
 
 @dataclass
@@ -40,12 +101,13 @@ class Draft:
     """Rows that only follow another, with that one. Both as table and key."""
     is_behind: bool = False
     """Whether copies were out of reach, and must catch up later."""
-    left_out: dict[Table, dict[Key, str]] = field(default_factory=dict)
+    left_out: dict[str, dict[Key, str]] = field(default_factory=dict)
+    """The reasons, by table and key."""
     allow_conflict: bool = False
     """Whether the curator has accepted overlapping appointments."""
     limit: int | None = MOST_ROWS
     """How many rows of one table it may lock."""
-    _edits: dict[Table, dict[Key, tuple[Values, Values]]] = field(default_factory=dict)
+    _edits: dict[Writable, dict[Key, tuple[Values, Values]]] = field(default_factory=dict)
     _steps: "count[int]" = field(default_factory=count)
 
     def require_room(self, rows: int) -> None:
@@ -54,18 +116,18 @@ class Draft:
             message = _("One change can take up to %(most)d memories, and this one has more.")
             raise Invalid(message % {"most": self.limit})
 
-    def leave_out(self, table: Table, keys: Iterable[Key], reason: str) -> None:
+    def leave_out(self, table: Writable, keys: Iterable[Key], reason: str) -> None:
         """Tell the curator that these rows stay as they are. The reason is a whole sentence."""
         for key in keys:
-            self.left_out.setdefault(table, {})[key] = reason
+            self.left_out.setdefault(table.name, {})[key] = reason
 
-    def edits_of(self, table: Table) -> Edits:
+    def edits_of(self, table: Writable) -> Edits:
         """Each row's values before the change and now. A new row went from inactive to active."""
         return self._edits.get(table, {})
 
     def edit(
         self,
-        table: Table,
+        table: Writable,
         keys: Collection[Key],
         fields: Collection[str],
         revise: Callable[[Key, Values], Values],
@@ -104,12 +166,12 @@ class Draft:
         table.write(self, edits)
         self._record(table, edits, rows, created=bool(reversing and reversing.created))
 
-    def update(self, table: Table, rows: Mapping[Key, Values], **options: Any) -> None:
+    def update(self, table: Writable, rows: Mapping[Key, Values], **options: Any) -> None:
         """Set values by key. Only those that differ are written."""
         fields = list({name: None for values in rows.values() for name in values})
         self.edit(table, rows.keys(), fields, lambda key, current: rows[key], **options)
 
-    def insert(self, table: Table, rows: Sequence[Any]) -> None:
+    def insert(self, table: Writable, rows: Sequence[Any]) -> None:
         """Insert model instances into the pair, and set their ids. The model needs `active`."""
         if not rows:
             return
@@ -128,7 +190,9 @@ class Draft:
         edits = dict.fromkeys([row.pk for row in rows], ({"active": False}, {"active": True}))
         self._record(table, edits, dict.fromkeys(edits, LockedRow(character, {}, {})), created=True)
 
-    def set_active(self, table: Table, keys: Collection[Key], active: bool, **options: Any) -> None:
+    def set_active(
+        self, table: Writable, keys: Collection[Key], active: bool, **options: Any
+    ) -> None:
         """Retire rows, or bring them back."""
         values = table.retirement(active)
 
@@ -142,50 +206,12 @@ class Draft:
         """The rows touched so far, as table and key."""
         return list({(item["table"], item["row"]): None for item in self.items})
 
-    def save(self) -> Change:
-        rows = {(item["character_id"], item["table"], item["row"]) for item in self.items}
-        tally = Counter((character, table) for character, table, _row in rows)
-        change = Change.objects.create(
-            user_id=self.access.user_id,
-            character_id=self.access.character_id,
-            actor=self.access.actor,
-            gesture=self.access.gesture or None,
-            action=self.action,
-            reverts=self.reverts,
-            first_id=(self.reverts.first_id or self.reverts.pk) if self.reverts else None,
-            is_undo=bool(self.reverts and not self.reverts.is_undo),
-            characters=sorted({character for character, _table in tally}),
-            tally=sorted([*where, number] for where, number in tally.items()),
-            memories=self.reverts.memories if self.reverts else self._count_memories(),
-            caught_up=self._caught_up(),
-        )
-        for item in self.items:
-            item["change_id"] = change.pk
-            item["is_copy"] = (item["table"], item["row"]) in self.copies
-        for start in range(0, len(self.items), INSERT_BATCH):
-            insert_rows(Item, self.items[start : start + INSERT_BATCH])
-        return change
-
-    def _count_memories(self) -> Counter[str]:
-        characters = {}
-        for item in self.items:
-            if tables[item["table"]].is_memory and not item["created"]:
-                row = item["table"], item["row"]
-                characters[self.copies.get(row, row)] = item["character_id"]
-        return Counter(characters.values())
-
-    def _caught_up(self) -> bool | None:
-        if self.is_behind:
-            return False
-        # Its items may lack the copies, as those of the change that it reverts do.
-        return True if self.reverts and self.reverts.caught_up is not None else None
-
-    def _is_in_pair(self, table: Table, character: str) -> bool:
+    def _is_in_pair(self, table: Writable, character: str) -> bool:
         if character == SHARED:
             return table.model.is_world or self.access.sees_shared
         return character == self.access.character_id
 
-    def _record(self, table: Table, edits: Edits, rows: Locked, created: bool) -> None:
+    def _record(self, table: Writable, edits: Edits, rows: Locked, created: bool) -> None:
         net = self._edits.setdefault(table, {})
         for key, (before, after) in edits.items():
             first, last = net.get(key, ({}, {}))

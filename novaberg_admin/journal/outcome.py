@@ -13,7 +13,8 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.entries import memories_in, title
 from novaberg_admin.journal.models import Change
-from novaberg_admin.journal.tables import Caption, Key, Table, tables
+from novaberg_admin.journal.tables import Caption, Table, tables
+from novaberg_admin.journal.values import Key
 from novaberg_admin.markup import stripped
 
 Returned = TypeVar("Returned", covariant=True)
@@ -66,9 +67,9 @@ class Done(Generic[Returned]):
 
 def name_left_out(draft: Draft) -> list[LeftOut]:
     return [
-        LeftOut(table.ref(key), caption.text, caption.url, reasons[key])
-        for table, reasons in draft.left_out.items()
-        for key, caption in _short_captions(draft.access, table, reasons).items()
+        LeftOut(tables[name].ref(key), caption.text, caption.url, reasons[key])
+        for name, reasons in draft.left_out.items()
+        for key, caption in _short_captions(draft.access, tables[name], reasons).items()
     ]
 
 

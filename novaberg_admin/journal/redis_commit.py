@@ -17,8 +17,8 @@ from novaberg_admin.database import Overtaken, lock, patiently
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import PendingWrite
-from novaberg_admin.journal.tables import Key, OutsideTable, tables
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import OutsideTable, tables
+from novaberg_admin.journal.values import Key, Values
 
 
 def take_turn(user_id: str) -> None:

@@ -14,8 +14,8 @@ from novaberg_admin.journal.draft import Draft, Origin
 from novaberg_admin.journal.entries import one_entry
 from novaberg_admin.journal.models import Change, Item
 from novaberg_admin.journal.outcome import name_left_out, remark_on, row_name
-from novaberg_admin.journal.tables import Key, Table, tables
-from novaberg_admin.journal.values import Claims, Values, replay_all, touched
+from novaberg_admin.journal.tables import Table, tables
+from novaberg_admin.journal.values import Claims, Key, Values, replay_all, touched
 from novaberg_admin.times import plain
 
 

@@ -5,7 +5,10 @@ from typing import Any
 
 from novaberg_admin.times import plain
 
+Key = Any
 Values = dict[str, Any]
+Edits = Mapping[Key, tuple[Values, Values]]
+"""Before and after, by row."""
 Claims = set[tuple[str, Any]]
 """Each is a field with None, or a list's field with one of its values."""
 

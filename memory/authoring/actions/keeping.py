@@ -22,8 +22,8 @@ from novaberg_admin.jobs.routines import routine
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outcome import about_row
-from novaberg_admin.journal.tables import Key, Table, register
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.tables import Table, register
+from novaberg_admin.journal.values import Key, Values
 
 PINS = register(Table(name="pin", label=gettext_lazy("Pin"), model=Pin))
 MOST_ENTRIES = 50

@@ -21,8 +21,7 @@ from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outcome import about_row
-from novaberg_admin.journal.tables import Key
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Key, Values
 
 LIGHTEST = 0.2
 

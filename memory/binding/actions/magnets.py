@@ -23,8 +23,7 @@ from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.entries import counted_titles
-from novaberg_admin.journal.tables import Key
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Key, Values
 from novaberg_admin.language.folding import match_key
 from novaberg_admin.text import checked_name
 from timeline import anchors

@@ -19,7 +19,8 @@ from novaberg_admin.jobs.routines import routine
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Item
-from novaberg_admin.journal.tables import Key, Table, register
+from novaberg_admin.journal.tables import Table, register
+from novaberg_admin.journal.values import Key
 
 ORDERS = register(Table(name="standing-order", label=_("Standing order"), model=StandingOrder))
 Rows = Mapping[Carrier, Collection[Key]]

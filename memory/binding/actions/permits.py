@@ -9,7 +9,7 @@ from novaberg_admin.carriers import RETIRE, TEXT, Axis, Carrier
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outcome import about_row
-from novaberg_admin.journal.tables import Key
+from novaberg_admin.journal.values import Key
 
 _REFUSALS = {
     Axis.ENTITY: _("%(store)s: the entities can't be changed here."),

@@ -9,8 +9,7 @@ from novaberg_admin.carriers import TEXT
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Key
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Key, Values
 from novaberg_admin.text import checked_text
 
 LONGEST_TEXT = 100_000

@@ -19,8 +19,8 @@ from novaberg_admin.carriers import Axis
 from novaberg_admin.database import fetch
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Caption, Key, Table, register
-from novaberg_admin.journal.values import Values, added
+from novaberg_admin.journal.tables import Caption, Table, register
+from novaberg_admin.journal.values import Key, Values, added
 
 LATER = timedelta(days=7)
 

@@ -6,8 +6,7 @@ from memory.entities.magnets import gather, replaced
 from memory.stores.declared import FACTS, OBJECTS
 from novaberg_admin.carriers import Carrier, carriers
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Key
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Key, Values
 
 Links = dict[Carrier, list[Key]]
 

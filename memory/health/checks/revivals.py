@@ -13,7 +13,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, Carrier, carriers
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Item
-from novaberg_admin.journal.tables import Key
+from novaberg_admin.journal.values import Key
 
 _REVIVED = _("A curator retired it, and Novaberg has revived it."), _("Retire again")
 

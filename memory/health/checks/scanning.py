@@ -8,7 +8,7 @@ from memory.query.selection import Condition, Selection
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier, carriers
 from novaberg_admin.database import fetch
-from novaberg_admin.journal.tables import Key
+from novaberg_admin.journal.values import Key
 
 
 def matching(

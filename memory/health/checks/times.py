@@ -16,7 +16,8 @@ from memory.stores.models import Entity, LogRow
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Caption, Key, Table
+from novaberg_admin.journal.tables import Caption, Table
+from novaberg_admin.journal.values import Key
 from novaberg_admin.times import EARLIEST, LATEST
 
 _FOLLOW_UP = "follow_up_at"

@@ -16,8 +16,7 @@ from novaberg_admin.carriers import Axis, Carrier, carriers
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.tables import Key
-from novaberg_admin.journal.values import Values
+from novaberg_admin.journal.values import Key, Values
 from novaberg_admin.language.folding import match_key
 
 
