@@ -40,6 +40,7 @@ FEATURES = [
     "memory.changes",
     "memory.emotion",
     "memory.transcripts",
+    "memory.recall",
     "memory.overview",
     "memory.world",
     "memory.reminders",

@@ -45,4 +45,12 @@ class Signature(PairRow):
                 name="signature_of_memory",
             )
         ]
-        indexes = [models.Index(fields=["entry_key"], name="signature_entry")]
+        indexes = [
+            models.Index(fields=["entry_key"], name="signature_entry"),
+            models.Index(
+                fields=["store", "user_id", "character_id", "id"],
+                include=["number", "bits"],
+                condition=models.Q(store="lzg"),
+                name="signature_of_nodes",
+            ),
+        ]

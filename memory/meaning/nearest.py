@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from memory.meaning import signatures
+from memory.meaning import node_bits, signatures
 from memory.meaning.vectors import Vector, as_text, batches, hash_vectors
 from memory.query.selection import Selection
 from memory.stores.declared import LONG_TERM, SHORT_TERM
@@ -15,7 +15,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import fetch, literal_sql
 
-SHORTLIST = 400
+SHORTLIST = 200
 FIRST_POOL = 48
 ROUNDING = 0.002
 """The most by which a cosine in half precision is off."""
@@ -116,15 +116,29 @@ def _shortlisted(
             found += [
                 near for near, _ in _measured(carrier, rows, vector, signatures.MOST_UNSIGNED)
             ]
-    if signed:
-        by_bits = _by_bits(access, vector, list(signed), within)
-        found += [near for near in by_bits if near.id not in signed[near.store]]
+    in_process = {LONG_TERM.name} & signed.keys() if not within else set()
+    by_bits = _nodes_by_bits(access, vector) if in_process else []
+    if others := list(signed.keys() - in_process):
+        by_bits += _by_bits(access, vector, others, within)
+    found += [near for near in by_bits if near.id not in signed[near.store]]
     return _ranked(found) if within else _ranked(found)[: 2 * SHORTLIST]
 
 
 def _ids(selection: Selection, carrier: Carrier) -> list[int]:
     sql = f"SELECT id FROM ({selection.rows('store, id')}) m WHERE store = '{carrier.name}'"
     return [pk for (pk,) in fetch(sql, selection.params)]
+
+
+def _nodes_by_bits(access: Access, vector: Vector) -> list[Near]:
+    bits = node_bits.of(access)
+    ids = bits.nearest(vector, SHORTLIST)
+    sql = f"""SELECT store, number, {_SIMILARITY} FROM {_OWN}
+        AND store = '{LONG_TERM.name}' AND number = ANY(%(ids)s::bigint[])"""
+    found = [Near(*row) for row in fetch(sql, _params(access, vector) | {"ids": ids})]
+    if len(found) == len(ids):
+        return found
+    bits.forget()
+    return _by_bits(access, vector, [LONG_TERM.name], None)
 
 
 def _by_bits(

@@ -6,6 +6,7 @@ They only shortlist. `nearest` is right however far they lag behind, as it reads
 from functools import lru_cache, partial
 from typing import Any
 
+from django.db import transaction
 from django.db.models import F, QuerySet, TextField, Value
 
 from memory.meaning.models import Signature
@@ -17,7 +18,7 @@ from memory.stores.models import Node, ShortTermEntry
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
-from novaberg_admin.database import fetch, literal_sql, patiently
+from novaberg_admin.database import fetch, literal_sql, lock, patiently
 
 TABLE = Signature._meta.db_table
 BATCH = 500
@@ -35,7 +36,7 @@ _SIGN = f"""
             = (source.user_id, source.character_id, %(store)s, source.number)
     ), false)
     ON CONFLICT (user_id, character_id, store, number)
-    DO UPDATE SET bits = excluded.bits, half = excluded.half
+    DO UPDATE SET id = excluded.id, bits = excluded.bits, half = excluded.half
 """
 _HASHES = f"""
     SELECT id, user_id, character_id, key, embedding::vector
@@ -101,6 +102,7 @@ def _catch_up(carrier: Carrier, horizon: int | None) -> None:
     set_horizon(_name(carrier), started)
 
 
+@transaction.atomic
 def _sign(carrier: Carrier, ids: list[int]) -> None:
     model, params = carrier.model, dict[str, Any](store=carrier.name)
     rows: QuerySet[Any] = model.objects.filter(id__in=ids)
@@ -109,6 +111,7 @@ def _sign(carrier: Carrier, ids: list[int]) -> None:
         params |= {"keys": keys, "vectors": list(map(as_text, hash_vectors(keys)))}
         source: str | None = _HASHES
     else:
+        lock("signatures")  # `node_bits` relies on the order of the ids.
         pair = model.scope_path("user_id"), model.scope_path("character_id")
         source = literal_sql(rows.values_list("id", *pair, Value(None, TextField()), "embedding"))
     fetch(_SIGN.format(source=source), params)

@@ -1,7 +1,6 @@
 """The rows that may hold a query's words: those in the index, and all that are newer than it."""
 
-from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from memory.query.models import Progress, Words
 from memory.query.terms import tsquery
@@ -17,11 +16,8 @@ Shortlist = dict[str, list[int]]
 
 def shortlist(query: str, most: int | None = None) -> Shortlist:
     """It leaves out a store with more than `most` rows in the index, where matches are dense."""
-    return matching(partial(tsquery, query), most) if tsquery(query) else {}
-
-
-def matching(wanted: Callable[[str], str | None], most: int | None = None) -> Shortlist:
-    """`wanted` gives the `tsquery` for a store's mark."""
+    if not tsquery(query):
+        return {}
     moment, stores = versions.moment(), tuple(carriers())
     newer = (_newer.__wrapped__ if moment.is_writing else _newer)(stores, moment.snapshot)
     if not newer:
@@ -33,7 +29,7 @@ def matching(wanted: Callable[[str], str | None], most: int | None = None) -> Sh
             SELECT number FROM {Words._meta.db_table} WHERE terms @@ %s::tsquery
         ) SELECT number FROM found LIMIT {limit}
     )"""
-    asked = [wanted(mark(store)) for store in newer]
+    asked = [tsquery(query, mark(store)) for store in newer]
     [indexed] = fetch(f"SELECT {', '.join(lookup for _store in newer)}", asked)
     return {
         store: ids + newer[store]

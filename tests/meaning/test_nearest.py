@@ -82,6 +82,7 @@ def test_a_renewed_vector_is_found_at_once(nova):
     for _ in range(8):
         node(1)
     signatures.catch_up()
+    assert f"lzg:{far.pk}" not in closest(nova)
     Node.objects.filter(pk=far.pk).update(embedding=QUERY)
     novaberg.redis().hset(entry.key, "embedding", np.array(around(0.1), "<f4").tobytes())
     assert exactly(nova, 1) == [f"lzg:{far.pk}"]
@@ -107,6 +108,17 @@ def test_signed_entries_are_not_read_from_redis_and_vanish_with_their_hash(nova,
     novaberg.redis().delete(entry.key)
     sync()
     assert not Signature.objects.exists()
+
+
+def test_deleted_nodes_take_no_place_on_the_shortlist(nova):
+    for _ in range(8):
+        node(0.1, text="gone")
+    far = node(3)
+    signatures.catch_up()
+    assert closest(nova, 1) != [far]
+    Node.objects.filter(text="gone")._raw_delete("default")
+    signatures.catch_up()
+    assert closest(nova) == closest(nova) == [far]
 
 
 def test_a_node_that_left_the_pair_or_the_store_is_not_found_by_its_signature(nova):

@@ -24,7 +24,15 @@ class Migration(migrations.Migration):
             ],
             options={
                 "default_permissions": (),
-                "indexes": [models.Index(fields=["entry_key"], name="signature_entry")],
+                "indexes": [
+                    models.Index(fields=["entry_key"], name="signature_entry"),
+                    models.Index(
+                        fields=["store", "user_id", "character_id", "id"],
+                        include=("number", "bits"),
+                        condition=models.Q(store="lzg"),
+                        name="signature_of_nodes",
+                    ),
+                ],
                 "constraints": [
                     models.UniqueConstraint(
                         fields=("user_id", "character_id", "store", "number"),

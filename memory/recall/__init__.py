@@ -1,0 +1,1 @@
+"""What the character would recall for a question, and the search by words and meaning."""

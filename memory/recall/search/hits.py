@@ -1,0 +1,107 @@
+"""Hits by words, which need no Ollama, and hits by meaning. Those with the words come first."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from enum import StrEnum
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from memory.meaning import nearest
+from memory.meaning.model_check import question_vector
+from memory.query import lookup, search
+from memory.query.filters import ACTIVE, RETIRED, Filters
+from memory.query.memories import Memory
+from memory.query.selection import Selection
+from memory.recall.reasons import percent
+from memory.recall.search import typos
+from novaberg_admin.access.grants import Access
+from novaberg_admin.language.tokens import word_set
+
+LEAST_COSINE = 0.3
+"""Unrelated texts lie a little below."""
+CANDIDATES = 50
+WORD_BONUS = 0.1
+"""Added to the cosine, in proportion to the query's words that a text holds."""
+SHORTEST_TELLING = 4
+MOST_RETIRED = 100
+
+
+class Match(StrEnum):
+    WORDS = "words"
+    TYPO = "typo"
+    MEANING = "meaning"
+
+
+class Hit(NamedTuple):
+    memory: Memory
+    match: Match
+    similarity: float | None = None
+    words: Sequence[str] = ()
+    """Those of the query that it holds."""
+
+    @property
+    def why(self) -> str:
+        reasons = []
+        if self.words:
+            reasons.append(_("holds “%(words)s”") % {"words": " ".join(self.words)})
+        if self.similarity is not None:
+            reasons.append(_("%(n)d%% alike in meaning") % {"n": percent(self.similarity)})
+        return ", ".join(reasons)
+
+
+class Search:
+    """Making one looks for the words. `add_meaning` asks Ollama."""
+
+    def __init__(self, access: Access, filters: Filters, limit: int) -> None:
+        self.access, self.filters, self.limit = access, filters, limit
+        self.is_corrected = False
+        found = Selection(access, filters).first(limit + 1)
+        if not found and (meant := typos.corrected(access, filters)) != filters.q:
+            found = Selection(access, replace(filters, q=meant)).first(limit + 1)
+            if found:
+                self.filters, self.is_corrected = replace(filters, q=meant), True
+        self.has_more = len(found) > limit
+        self._words = [word.typed for word in search.words(self.filters.q)]
+        self._by_words = Match.TYPO if self.is_corrected else Match.WORDS
+        self._hits = {
+            each.ref: Hit(each, self._by_words, words=self._words) for each in found[:limit]
+        }
+        self._retired_nearby: list[str] = []
+
+    def add_meaning(self) -> None:
+        vector, others = question_vector(self.filters.q), replace(self.filters, q="")
+        found = nearest.closest(Selection(self.access, others), vector, max(self.limit, CANDIDATES))
+        close = {near.ref: near for near in found.matches if near.similarity >= LEAST_COSINE}
+        finders = {word: search.finder(word) for word in self._words}
+        for ref, memory in lookup.by_ref(self.access, close).items():
+            held = [word for word, holds in finders.items() if holds(memory.full_text)]
+            if held == self._words:
+                hit = Hit(memory, self._by_words, close[ref].similarity, held)
+            else:
+                telling = [word for word in held if len(word) >= SHORTEST_TELLING]
+                hit = Hit(memory, Match.MEANING, close[ref].similarity, telling)
+            self._hits[memory.ref] = hit
+        passed = [near for near in found.passed_over if near.similarity >= LEAST_COSINE]
+        retired = Selection(self.access, replace(others, state=RETIRED))
+        self._retired_nearby = [near.ref for near in nearest.among(retired, passed)]
+
+    def ranked(self) -> list[Hit]:
+        """The very words, then their other forms, then the rest. Within each, by meaning."""
+        typed = word_set(self.filters.q)
+
+        def rank(hit: Hit) -> tuple[bool, bool, float]:
+            has_words = hit.match is not Match.MEANING
+            is_exact = has_words and typed <= word_set(hit.memory.full_text)
+            bonus = WORD_BONUS * len(hit.words) / len(self._words)
+            return is_exact, has_words, (hit.similarity or 0) + bonus
+
+        return sorted(self._hits.values(), key=rank, reverse=True)
+
+    def retired(self) -> int:
+        """How many retired memories match too, up to a limit."""
+        if self.filters.state != ACTIVE:
+            return 0
+        retired = Selection(self.access, replace(self.filters, state=RETIRED))
+        by_words = [memory.ref for memory in retired.first(MOST_RETIRED)]
+        return min(len({*by_words, *self._retired_nearby}), MOST_RETIRED)
