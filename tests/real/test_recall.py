@@ -48,6 +48,9 @@ def scatter(real, random, count, spread):
             for number in range(count)
         ]
     )
+    # The model is checked on the newest nodes, so those need true vectors.
+    for text in QUESTIONS:
+        novaberg.node(text, embedding=real.embed(text), character_id="aria")
     return vector
 
 
@@ -66,7 +69,9 @@ def associate(seed, each):
 
 
 def ours(real, text, **options):
-    return real.curator.api("get", "recall/", {"q": text, **options}).json()
+    response = real.curator.api("get", "recall/", {"q": text, **options})
+    assert response.status_code == 200, response.content
+    return response.json()
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

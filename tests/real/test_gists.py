@@ -1,0 +1,34 @@
+"""The search by meaning, on the rig's model. Run with -s for the figure."""
+
+import tomllib
+from pathlib import Path
+
+from memory.demo import load_demo
+from memory.meaning import embedder, signatures
+from memory.stores.models import Node
+from tests import novaberg
+
+GISTS = tomllib.loads(Path(__file__).with_name("gists.toml").read_text())["gists"]
+
+
+def demo_texts():
+    load_demo()
+    return sorted(set(Node.objects.filter(user_id="demo").values_list("text", flat=True)))
+
+
+def test_three_gists_in_four_find_their_memory_among_the_first_five(stores, request):
+    texts = [*demo_texts(), *(text for _gist, text in GISTS)]
+    real = request.getfixturevalue("real")
+    refs = {
+        text: f"lzg:{novaberg.node(text, embedding=vector).pk}"
+        for text, vector in zip(texts, embedder.embed(texts, 300), strict=True)
+    }
+    signatures.catch_up()
+
+    def first_five(gist):
+        found = real.curator.api("get", "search/", {"q": gist, "limit": 5}).json()
+        return [each["ref"] for each in found["results"]]
+
+    missed = [gist for gist, text in GISTS if refs[text] not in first_five(gist)]
+    print(f"{len(GISTS) - len(missed)} of {len(GISTS)} among {len(texts)} memories, not {missed}")
+    assert len(missed) <= len(GISTS) / 4
