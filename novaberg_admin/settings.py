@@ -150,6 +150,7 @@ SILENCED_SYSTEM_CHECKS = [
 # Cookies are shared by all ports of a host, so ours have names of their own.
 SESSION_COOKIE_NAME = "novaberg_admin_session"
 CSRF_COOKIE_NAME = "novaberg_admin_csrf"
+CSRF_FAILURE_VIEW = "novaberg_admin.web.frame.csrf_failure"
 LANGUAGE_COOKIE_NAME = "novaberg_admin_language"
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"

@@ -43,3 +43,4 @@ urlpatterns = [
 ]
 
 handler404 = frame.not_found
+handler500 = frame.server_error

@@ -1,7 +1,6 @@
 """One role's utterances for a replay, with the earlier ones that still weigh on them."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime
 from itertools import islice
@@ -14,7 +13,7 @@ from memory.conversations.turns import Turn
 from memory.conversations.utterances import LIVE, LOG, USER, Utterance
 from memory.stores.emotion_constants import configured
 from novaberg_admin.access.grants import Access
-from novaberg_admin.errors import Missing, Unavailable
+from novaberg_admin.errors import Missing
 from novaberg_admin.web.paging import foreign_cursor
 from timeline.periods import day_start
 
@@ -42,9 +41,7 @@ class Excerpt:
 
 
 def running(access: Access, role: str) -> Excerpt:
-    previous = None
-    with suppress(Unavailable):
-        previous = reading.before_running(access)
+    previous = reading.before_running(access)
     return Excerpt(role, LIVE, live.utterances(access, role), previous=previous)
 
 

@@ -15,7 +15,7 @@ from django.db.models import Max, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from memory.conversations import log, recollections
+from memory.conversations import log, recollections, signs
 from memory.conversations.models import IndexedTurn, Progress
 from memory.conversations.turns import Placed, arranged
 from memory.query.terms import terms
@@ -23,7 +23,6 @@ from memory.stores.models import LogRow
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.database import insert_rows, lock, patiently, update_rows
-from novaberg_admin.errors import Unavailable
 from novaberg_admin.jobs.routines import routine
 
 LOCK = "index of turns"
@@ -31,7 +30,7 @@ PLACED_AT_ONCE = 4000
 READ_AT_ONCE = 200
 LOOKBACK = 100
 """Rows may commit out of the order of their ids, so the last few are compared again."""
-READER_SECONDS = 3.0
+READER_SECONDS = 0.5
 
 
 class _Row(NamedTuple):
@@ -41,17 +40,35 @@ class _Row(NamedTuple):
     written_at: datetime
 
 
-def catch_up(words: bool = False) -> None:
-    """For a reader, who waits only so long. Search needs the `words` too."""
+def catch_up(access: Access, near: int | None = None) -> None:
+    """For a reader. Of a long backlog, the turns near this one, or the newest, come out of turn."""
     deadline = time.monotonic() + READER_SECONDS
-    while not _step(words):
+    while not _place_some():
         if time.monotonic() > deadline:
-            raise Unavailable(_("Novaberg's log is still being indexed. Try again in a minute."))
+            near = near or log.rows(access).aggregate(last=Max("pk"))["last"] or 0
+            earlier = LogRow.objects.filter(log.IS_TURN, pk__lt=near).order_by("-pk")
+            start = earlier.values_list("pk", flat=True)[PLACED_AT_ONCE // 2 :].first()
+            patiently(partial(_compare, start or 0))
+            return
+
+
+def notice() -> str:
+    """Says so while the index lacks more than the turns that are just arriving."""
+    reached = Progress.objects.values_list("last_id", flat=True).first() or 0
+    beyond = LogRow.objects.filter(log.IS_TURN, pk__gt=reached + LOOKBACK)
+    if not (LogRow.installed() and beyond.exists()):
+        return ""
+    return _("Novaberg's log is still being indexed, so some earlier turns are missing here.")
+
+
+def read_some() -> bool:
+    """Note the words and the recalled ids of a batch, and tell whether that was all."""
+    return not IndexedTurn.objects.filter(words=None).exists() or patiently(_read)
 
 
 @routine(gettext_lazy("Indexing conversations"), every=5)
 def keep_up() -> bool:
-    return not _step(words=True)
+    return not (_place_some() and read_some())
 
 
 @routine(gettext_lazy("Comparing the index of conversations with the log"), every=6 * 3600)
@@ -62,18 +79,22 @@ def review() -> None:
         after, _gone = patiently(partial(_compare, after))
 
 
-def start_over() -> None:
-    """Have the whole log compared before the next read. What still agrees with it is kept."""
+def drop_from(lost_id: int) -> None:
+    """The log has lost this turn, and so perhaps others."""
+    _compare(lost_id - 1)
+    _start_over()
+
+
+def _start_over() -> None:
+    """Have the whole log compared again. What still agrees with it is kept."""
     Progress.objects.update(last_id=0)
 
 
-def _step(words: bool) -> bool:
-    """Do one batch, and tell whether that was all."""
+def _place_some() -> bool:
+    """Place a batch, and tell whether that was all."""
     if not LogRow.installed():
         return True
-    if not remember("", LOCK, partial(patiently, _place), reads=[LogRow, Progress]):
-        return False
-    return not (words and IndexedTurn.objects.filter(words=None).exists()) or patiently(_read)
+    return remember("", LOCK, partial(patiently, _place), reads=[LogRow, Progress])
 
 
 @transaction.atomic
@@ -83,7 +104,7 @@ def _place() -> bool:
     newest = LogRow.objects.aggregate(last=Max("pk"))["last"] or 0
     end, gone = _compare(min(reached, newest) - LOOKBACK)
     if any(row.id <= reached for row in gone):
-        start_over()
+        _start_over()
         return False
     if (last_id := end or newest) != reached:
         Progress.objects.update(last_id=last_id)
@@ -138,6 +159,7 @@ def _read() -> bool:
         turns = log.turns(log.rows(access).filter(pk__in=values))
         recalled = recollections.logged(access, [turn.turn_id for turn in turns])
         for turn in turns:
-            values[turn.id] = {"words": terms(turn.words), "recalled": recalled.get(turn.turn_id)}
+            words = f"{terms(turn.words)} {signs.terms(turn.words)}"
+            values[turn.id] = {"words": words, "recalled": recalled.get(turn.turn_id)}
     update_rows(IndexedTurn, values)
     return len(unread) < READ_AT_ONCE

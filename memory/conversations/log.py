@@ -23,7 +23,7 @@ from django.db.models.fields.json import KT, KeyTransform
 from django.db.models.functions import Cast, Concat, Left
 from django.db.models.lookups import IRegex
 
-from memory.conversations.turns import PAUSE, Turn
+from memory.conversations.turns import Turn, is_pause
 from memory.conversations.utterances import CHARACTER, MALFORMED, USER, Record, Utterance, record
 from memory.stores.emotions import NEUTRAL
 from memory.stores.models import LogRow
@@ -118,9 +118,7 @@ def walk(
         found = list(batch.values_list("pk", "written_at", *columns))
         for key, at, felt, origin, text in found:
             spoken = Record() if origin == LogRow.OWN_IMPULSE else _record(felt)
-            yield Utterance(
-                key, at, spoken, text or "", bool(previous and abs(at - previous) > PAUSE)
-            )
+            yield Utterance(key, at, spoken, text or "", is_pause(previous or at, at))
             previous = at
         if len(found) < size:
             return

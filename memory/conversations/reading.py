@@ -6,12 +6,12 @@ from datetime import date, datetime
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from django.db.models import BooleanField, OuterRef, QuerySet, Subquery
+from django.db.models import BooleanField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.expressions import RawSQL
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
-from memory.conversations import index, live, log
+from memory.conversations import index, live, log, recollections, signs
 from memory.conversations.models import IndexedTurn
 from memory.conversations.turns import PAUSE, Turn
 from memory.query import search, terms
@@ -65,7 +65,7 @@ def _current(
     @wraps(read)
     def current(access: Access, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         def attempt() -> Result:
-            index.catch_up()
+            index.catch_up(access)
             return read(access, *args, **kwargs)
 
         return patiently(attempt)
@@ -91,12 +91,15 @@ def conversations(access: Access, paging: Paging, until: date | None = None) -> 
 @_current
 def transcript(access: Access, turn_id: int, paging: Paging) -> tuple[Conversation, Page[Turn]]:
     """The conversation that holds a turn. Without a cursor, the page that holds it too."""
+    asked = IndexedTurn.objects.of(access).filter(pk=turn_id)
+    if turn_id != RUNNING and not asked.exists():
+        index.catch_up(access, near=turn_id)
     running = _running(access)
     if turn_id == RUNNING:
         if not running:
             raise Missing(_("No conversation is running."))
         conversation, position = running, running.logged
-    elif turn := IndexedTurn.objects.of(access).filter(pk=turn_id).first():
+    elif turn := asked.first():
         [conversation], position = _summaries(access, [turn.conversation_id]), turn.position
         if running and running.id == conversation.id:
             conversation = running
@@ -150,12 +153,12 @@ def before_running(access: Access) -> int | None:
 @_current
 def said(access: Access, query: str, paging: Paging) -> Page[Hit]:
     """The turns that hold all of the words, the newest first."""
-    index.catch_up(words=True)
     if not (patterns := search.patterns(query)):
         return Page([])
     found = IndexedTurn.objects.of(access).filter(log.says(patterns))
-    if shortlist := terms.tsquery(query):
-        found = found.filter(RawSQL("words @@ %s::tsquery", [shortlist], BooleanField()))
+    if shortlist := terms.tsquery(query) or signs.tsquery(query):
+        is_listed = "words @@ %s::tsquery OR words IS NULL"
+        found = found.filter(RawSQL(is_listed, [shortlist], BooleanField()))
     page = _hits(access, found, paging)
     if page.previous or not (running := _running(access)):
         return page
@@ -167,16 +170,19 @@ def said(access: Access, query: str, paging: Paging) -> Page[Hit]:
 @_current
 def recalling(access: Access, node_id: int, paging: Paging) -> tuple[int, Page[Hit]]:
     """In how many turns a long-term memory was recalled, and those turns, the newest first."""
-    index.catch_up(words=True)
-    found = IndexedTurn.objects.of(access).filter(recalled__contains=[node_id])
+    recalls = Q(recalled__contains=[node_id])
+    if not index.read_some():
+        in_log = log.rows(access).filter(turn_id__in=recollections.turns_of(access, node_id))
+        recalls = Q(pk__in=in_log.values("pk"))
+    found = IndexedTurn.objects.of(access).filter(recalls)
     return found.count(), _hits(access, found, paging)
 
 
 def _turns(access: Access, ids: Sequence[int]) -> list[Turn]:
     """The words always come from the log itself."""
     found = {turn.id: turn for turn in log.turns(log.rows(access).filter(pk__in=ids))}
-    if len(found) < len(ids):
-        index.start_over()
+    if lost := set(ids) - found.keys():
+        index.drop_from(min(lost))
         raise Overtaken
     return [found[pk] for pk in ids]
 

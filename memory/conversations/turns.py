@@ -10,6 +10,10 @@ PAUSE = timedelta(hours=4)
 """A longer one starts a new conversation."""
 
 
+def is_pause(one: datetime, other: datetime) -> bool:
+    return abs(one - other) > PAUSE
+
+
 class Turn(NamedTuple):
     id: int | None
     """Of its row in the log. None while only Redis has it."""
@@ -45,7 +49,7 @@ class Placed(NamedTuple):
 def arranged(previous: Placed | None, turns: Iterable[Placed]) -> Iterator[Placed]:
     """The turns that follow `previous`, each in its conversation and numbered from 1."""
     for at, pk, *_old_place in sorted(turns):
-        if previous and at - previous.written_at <= PAUSE:
+        if previous and not is_pause(previous.written_at, at):
             previous = Placed(at, pk, previous.conversation_id, previous.position + 1)
         else:
             previous = Placed(at, pk, pk, 1)

@@ -48,9 +48,10 @@ def open_findings(access: Access, check: Check) -> list[Finding]:
     return [finding for finding in findings if (check.name, finding.id) not in left]
 
 
-def tallies(access: Access) -> list[Tally]:
+def tallies(access: Access, without: Collection[Check] = ()) -> list[Tally]:
     """Every check, run now."""
-    found = ((check, open_findings(access, check)) for check in CHECKS.values())
+    checks = (check for check in CHECKS.values() if check not in without)
+    found = ((check, open_findings(access, check)) for check in checks)
     return [Tally(check, len(rows), sum(row.certain for row in rows)) for check, rows in found]
 
 

@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from memory.health import actions
+from memory.health.checks import CHECKS
 from memory.health.findings import Finding
 from memory.health.report import check_named, open_findings, tallies
 from memory.health.subjects import Subject, page_of_findings
@@ -21,8 +22,10 @@ SAMPLE = 5
 @require_safe
 @pair_page
 def health(request: HttpRequest, access: Access) -> HttpResponse:
-    counted = tallies(access)
+    slow = [] if "all" in request.GET else [check for check in CHECKS.values() if check.is_slow()]
+    counted = tallies(access, without=slow)
     context = {
+        "running": slow,
         "failing": [tally for tally in counted if tally.found],
         "passing": [tally.check for tally in counted if not tally.found],
         "total": sum(tally.found for tally in counted),

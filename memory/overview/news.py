@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
@@ -20,7 +19,6 @@ from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
-from novaberg_admin.errors import Unavailable
 from timeline.periods import day_start
 
 AWAY = timedelta(minutes=30)
@@ -73,9 +71,8 @@ def by_store(access: Access, since: datetime) -> dict[str, int]:
 
 def by_conversation(access: Access, newest_first: Sequence[Memory]) -> list[Group]:
     """The newest few memories of each of the last conversations."""
-    turns, places = origins(access, newest_first), {}
-    with suppress(Unavailable):
-        places = reading.holding(access, turns.values())
+    turns = origins(access, newest_first)
+    places = reading.holding(access, turns.values())
     groups: dict[Conversation | None, list[Row]] = defaultdict(list)
     for row in rows(access, newest_first):
         groups[places.get(turns[row.ref].id) if row.ref in turns else None].append(row)

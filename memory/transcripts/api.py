@@ -3,7 +3,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from memory.conversations import origins, reading
+from memory.conversations import index, origins, reading
 from memory.transcripts.inputs import ListInput, SearchInput
 from memory.transcripts.serializers import (
     ConversationSerializer,
@@ -25,7 +25,7 @@ class Conversations(PairAPI):
         """The newest first, the live one included."""
         asked = ListInput.read(request.query_params)
         page = reading.conversations(self.access, asked, asked.until)
-        return paged(request, page, ConversationSerializer)
+        return paged(request, page, ConversationSerializer, **_notice())
 
 
 class OneConversation(PairAPI):
@@ -39,7 +39,7 @@ class OneConversation(PairAPI):
             next=next_url(request, page.next),
             previous=next_url(request, page.previous),
         )
-        return Response(TranscriptSerializer(transcript).data)
+        return Response({**TranscriptSerializer(transcript).data, **_notice()})
 
 
 class Turns(PairAPI):
@@ -47,7 +47,12 @@ class Turns(PairAPI):
     def get(self, request: Request) -> Response:
         """The turns in which all of the words were said, the newest first."""
         asked = SearchInput.read(request.query_params)
-        return paged(request, reading.said(self.access, asked.q, asked), HitSerializer)
+        page = reading.said(self.access, asked.q, asked)
+        return paged(request, page, HitSerializer, **_notice())
+
+
+def _notice() -> dict[str, str]:
+    return {"notice": notice} if (notice := index.notice()) else {}
 
 
 urlpatterns = [

@@ -5,7 +5,7 @@ from django.shortcuts import render
 from django.utils.safestring import SafeString
 from django.views.decorators.http import require_safe
 
-from memory.conversations import origins, reading
+from memory.conversations import index, origins, reading
 from memory.conversations.turns import Turn
 from memory.query import lookup, search
 from memory.transcripts.inputs import ListInput, SearchInput, TranscriptInput
@@ -42,7 +42,8 @@ def conversations(request: HttpRequest, access: Access) -> HttpResponse:
         return _found(request, access, SearchInput.read(query))
     asked = ListInput.read(query)
     page = reading.conversations(access, asked, asked.until)
-    return render(request, "transcripts/list.html", {"page": page, "until": asked.until})
+    context = {"page": page, "until": asked.until, "indexing": index.notice()}
+    return render(request, "transcripts/list.html", context)
 
 
 @require_safe
@@ -71,6 +72,7 @@ def transcript(request: HttpRequest, access: Access, turn_id: int) -> HttpRespon
         "earlier": earlier,
         "later": later,
         "editable": access.can_write,
+        "indexing": index.notice(),
     }
     return render(request, "transcripts/transcript.html", context)
 
@@ -89,4 +91,5 @@ def _found(request: HttpRequest, access: Access, asked: SearchInput) -> HttpResp
         return search.highlighted(text, patterns, EXCERPT, tidy=stripped)
 
     hits = (ShownHit(turn, marked(turn.prompt), marked(turn.response)) for turn, _in in page.items)
-    return render(request, "transcripts/found.html", {"page": page.showing(hits), "q": asked.q})
+    context = {"page": page.showing(hits), "q": asked.q, "indexing": index.notice()}
+    return render(request, "transcripts/found.html", context)

@@ -4,10 +4,11 @@ import json
 from typing import Annotated, Any
 
 from django.conf import settings
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from rest_framework import serializers
@@ -38,18 +39,20 @@ def everyone(request: HttpRequest) -> HttpResponse:
         raise Forbidden(_("Only a superuser manages accounts."))
     pairs = {json.dumps(pair): pair for pair in people.grantable_pairs()}
     context: dict[str, Any] = {"pairs": pairs, "roles": Role.choices}
-    if request.method == "POST" and (invited := _take_step(request.POST, pairs)):
-        path = links.sign_in_path(invited, links.INVITATION)
-        link = request.build_absolute_uri(settings.PUBLIC_URL + path)
-        context |= {"invited": invited, "link": link, "hours": links.INVITATION_HOURS}
+    if request.method == "POST":
+        step = Step.read(request.POST)
+        account = _take(step, pairs)
+        if step.invite:
+            path = links.sign_in_path(account, links.INVITATION)
+            link = request.build_absolute_uri(settings.PUBLIC_URL + path)
+            context |= {"invited": account, "link": link, "hours": links.INVITATION_HOURS}
+        messages.success(request, _("Saved the account “%(name)s”.") % {"name": account})
     context["accounts"] = User.objects.prefetch_related("grants").order_by("username")
     return render(request, "accounts/people.html", context)
 
 
 @transaction.atomic
-def _take_step(form: QueryDict, pairs: dict[str, Pair]) -> User | None:
-    """Gives the account to invite, if any."""
-    step = Step.read(form)
+def _take(step: Step, pairs: dict[str, Pair]) -> User:
     if step.account is None:
         account = people.create(step.name)
     else:
@@ -60,4 +63,4 @@ def _take_step(form: QueryDict, pairs: dict[str, Pair]) -> User | None:
         if step.pair not in pairs:
             raise Invalid(_("Choose one of the listed pairs."), field="pair")
         people.grant(account, pairs[step.pair], step.role)
-    return account if step.invite else None
+    return account

@@ -5,6 +5,7 @@ from typing import Any
 
 from drf_spectacular.utils import inline_serializer
 from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -15,7 +16,7 @@ from novaberg_admin.access import pairs
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.gestures import for_writing
 from novaberg_admin.journal.outcome import Done
-from novaberg_admin.web.failures import as_refusal
+from novaberg_admin.web.failures import as_refusal, unverified
 from novaberg_admin.web.paging import Page
 
 
@@ -74,6 +75,8 @@ def written(done: Done[Any], status: int = 200, /, **extra: Any) -> Response:
 
 
 def handle_exception(error: Exception, context: dict[str, Any]) -> Response | None:
+    if isinstance(error, PermissionDenied) and str(error).startswith("CSRF Failed"):
+        error = unverified()
     if not (refusal := as_refusal(error)):
         return exception_handler(error, context)
     field = {refusal.field: [refusal.message]} if refusal.field else {}

@@ -15,6 +15,12 @@ class TooLarge(Refusal):
     status = 413
 
 
+def unverified() -> Forbidden:
+    return Forbidden(
+        _("This request's CSRF token is missing or out of date. Reload the page and try again.")
+    )
+
+
 def as_refusal(error: BaseException) -> Refusal | None:
     """None for a fault of ours."""
     if isinstance(error, Refusal):

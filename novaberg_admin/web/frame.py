@@ -6,6 +6,7 @@ from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from novaberg_admin.access.grants import Access
@@ -13,6 +14,7 @@ from novaberg_admin.access.pairs import granted_pairs, nothing_here
 from novaberg_admin.cache import Counted
 from novaberg_admin.database import fetch
 from novaberg_admin.errors import Refusal
+from novaberg_admin.web.failures import unverified
 from novaberg_admin.web.pages import is_fragment, pair_page, plain
 from novaberg_admin.web.sections import sections
 
@@ -97,3 +99,13 @@ def _mending(request: HttpRequest, refusal: Refusal, field: str) -> HttpResponse
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     return refused(request, nothing_here())
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    return refused(request, unverified())
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    fault = Refusal(_("This failed. The server's log says where."))
+    fault.status = 500
+    return refused(request, fault)

@@ -8,6 +8,7 @@ from functools import cache
 from typing import Any, Self, dataclass_transform, get_args, get_type_hints
 
 from django.http import QueryDict
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
@@ -45,7 +46,7 @@ class Input:
     def read(cls, data: Any) -> Self:
         """From a query, a form or JSON. A refusal names the first field that is wrong."""
         try:
-            values = cls._reader().run_validation(data)
+            values = cls._reader(get_language()).run_validation(data)
         except serializers.ValidationError as error:
             raise _refusal(serializers.as_serializer_error(error)) from None
         return cls(**values)
@@ -72,8 +73,8 @@ class Input:
 
     @classmethod
     @cache
-    def _reader(cls) -> serializers.Serializer[Any]:
-        """One for all requests, since making a serializer copies each of its fields."""
+    def _reader(cls, language: str) -> serializers.Serializer[Any]:
+        """Kept, as making one copies each field. Its messages stay in their first language."""
         return cls.schema()()
 
 

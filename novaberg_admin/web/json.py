@@ -2,6 +2,7 @@ from typing import IO, Any
 
 import orjson
 from django.conf import settings
+from django.utils.translation import gettext as _
 from rest_framework import parsers, renderers
 from rest_framework.exceptions import ParseError
 
@@ -21,8 +22,9 @@ class Parser(parsers.BaseParser):
     def parse(self, stream: IO[bytes], *args: Any, **kwargs: Any) -> Any:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if len(body := stream.read(limit + 1)) > limit:
-            raise ParseError(f"The body is larger than {limit} bytes.")
+            raise ParseError(_("The body is larger than %(n)d bytes.") % {"n": limit})
         try:
             return orjson.loads(body)
         except orjson.JSONDecodeError as error:
-            raise ParseError(f"The body isn't JSON: {error}") from None
+            message = _("The body isn't JSON. It goes wrong in line %(line)d, column %(column)d.")
+            raise ParseError(message % {"line": error.lineno, "column": error.colno}) from None

@@ -52,7 +52,7 @@ def pair_context(request: HttpRequest) -> dict[str, Any]:
 
 def is_fragment(request: HttpRequest) -> bool:
     """Whether htmx asks for a part of the page."""
-    return bool(getattr(request, "htmx", False))
+    return request.headers.get("HX-Request") == "true"
 
 
 def plain(message: str, status: int) -> HttpResponse:

@@ -170,3 +170,11 @@ def test_the_pairs_listed_are_those_granted(world):
     assert len(pairs(signed_in("boss", superuser=True))) == 3
     assert pairs(signed_in("nobody")) == []
     assert mixed.api("get", "memories/", pair="meister/tippfehler").status_code == 404
+
+
+def test_shared_notes_stay_closed_though_no_other_character_is_known(stores):
+    novaberg.node()
+    ref = f"note:{novaberg.note(SECRET).pk}"
+    partial = signed_in("c", "meister/nova:curator")
+    assert ref not in partial.refs()
+    assert partial.api("patch", f"memories/{ref}/", {"text": "Neu"}).status_code == 404

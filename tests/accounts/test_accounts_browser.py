@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from novaberg_admin.accounts import people
+from novaberg_admin.accounts import links, people
 from tests import novaberg
 
 
@@ -53,3 +53,34 @@ def test_the_api_browser_and_the_admin_work_under_the_policy(tab):
     page.goto(f"{tab.site}/admin/auth/user/{people.find('browser').pk}/change/")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_text("was changed successfully")).to_be_visible()
+
+
+def test_a_role_that_was_chosen_for_one_person_is_not_offered_for_the_next(tab):
+    novaberg.node()
+    page = tab.page
+    page.goto(f"{tab.site}/accounts/people/")
+    for name in "ida", "udo":
+        page.get_by_label("Account name").fill(name)
+        page.get_by_label("Pair").first.select_option(label="meister / nova")
+        page.get_by_label("Role").first.select_option("curator")
+        page.get_by_role("button", name="Invite").click()
+        expect(page.get_by_label(f"Send this link to {name}")).to_be_visible()
+        expect(page.get_by_label("Role").first).to_have_value("viewer")
+        expect(page.get_by_label("Account name")).to_have_value("")
+    ida, udo = (page.locator(".row", has_text=name) for name in ("ida", "udo"))
+    ida.get_by_label("Role").select_option("curator")
+    udo.get_by_role("button", name="New link").click()
+    tab.settle()
+    expect(ida.get_by_label("Role")).to_have_value("curator")
+    expect(udo.get_by_label("Role")).to_have_value("viewer")
+
+
+def test_an_impatient_second_press_does_not_spend_an_invitation(tab):
+    path = links.sign_in_path(people.create("ida"), links.INVITATION)
+    page = tab.page
+    page.goto(tab.site + path)
+    tab.delay()
+    page.get_by_role("button", name="Sign in").evaluate(
+        "button => { button.click(); setTimeout(() => button.click(), 300) }"
+    )
+    expect(page.get_by_label("New password", exact=True)).to_be_visible()

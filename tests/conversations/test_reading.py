@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.conversations import index, reading
+from memory.conversations import excerpts, index, reading, signs
 from memory.conversations.models import IndexedTurn
 from memory.stores.models import LogRow, TurnLink
 from novaberg_admin.database import fetch
@@ -69,7 +69,7 @@ def test_the_index_follows_rows_that_come_in_any_order_or_go(nova, monkeypatch, 
         else:
             logged([CALM], START + hour * HOUR)
         if step % 3 == 0:
-            index.catch_up()
+            index.catch_up(nova)
     index.review()
     expected, previous = [], None
     for at in LogRow.objects.order_by("written_at").values_list("written_at", flat=True):
@@ -115,7 +115,9 @@ def test_a_turn_has_its_words_origin_and_own_memories(curator):
     assert get(curator, "turns/", q="Gedanke")["results"] == []
 
 
-def test_the_turns_in_which_a_node_was_recalled(nova, aria):
+@pytest.mark.parametrize("read_at_once", [1, 200])
+def test_the_turns_in_which_a_node_was_recalled(nova, aria, monkeypatch, read_at_once):
+    monkeypatch.setattr(index, "READ_AT_ONCE", read_at_once)
     node, ids = novaberg.node(), logged([CALM] * 3)
     for row in LogRow.objects.filter(pk__in=ids[1:]):
         recall(row.turn_id, [node.pk])
@@ -173,16 +175,21 @@ def test_pages_of_a_transcript_join_up_and_any_turn_opens_its_own(curator):
             assert bool(answer["previous"]) == (answer["turns"][0]["id"] != ids[0])
 
 
-def test_what_was_said_is_found_by_its_words_in_the_pair_alone(curator):
+@pytest.mark.parametrize("is_indexed", [False, True])
+def test_what_was_said_is_found_by_its_words_in_the_pair_alone(curator, is_indexed):
     old = novaberg.turn("t1", "Wir kaufen Äpfel <b>", "Im Kleingarten?", written_at=START)
-    new = novaberg.turn("t2", "Der Garten blüht.", "Schön.", written_at=START + DAY)
+    new = novaberg.turn("t2", "Der Garten blüht.", "Schön ❤️ :-) 5 €", written_at=START + DAY)
     novaberg.turn("t3", "Garten", character_id="aria")
+    if is_indexed:
+        index.keep_up()
 
     def found(words):
         return [hit["conversation"] for hit in get(curator, "turns/", q=words)["results"]]
 
     assert found("garten") == [new.pk, old.pk]
     assert found("Apfel Garten") == [old.pk]
+    assert found("❤️") == found("❤") == found("€") == found(":-)") == found("€ Garten") == [new.pk]
+    assert found("?") == [old.pk]
     assert found("Birne") == found("100%") == found("'") == []
     page = curator.page("conversations/", {"q": "apfel"}).text
     assert "<mark>Äpfel</mark> &lt;b&gt;" in page
@@ -209,17 +216,23 @@ def test_viewers_read_and_others_find_nothing(stores):
         assert viewer.api("get", f"conversations/{absent}/").status_code == 404
 
 
-def test_a_backlog_is_refused_quickly_until_the_worker_has_indexed_it(curator, monkeypatch):
-    monkeypatch.setattr(index, "PLACED_AT_ONCE", 2)
+def test_pages_work_during_a_backlog_and_say_what_they_lack(curator, monkeypatch):
+    monkeypatch.setattr(index, "PLACED_AT_ONCE", 4)
     monkeypatch.setattr(index, "LOOKBACK", 0)
     monkeypatch.setattr(index, "READER_SECONDS", 0)
-    logged([CALM] * 9)
-    assert curator.api("get", "conversations/").status_code == 503
+    ids = logged([CALM] * 90)
+    listed = get(curator, "conversations/")
+    assert "still being indexed" in listed["notice"]
+    assert [hit["id"] for hit in get(curator, "turns/", q="Satz 89")["results"]] == [ids[89]]
+    assert "Satz 60" in curator.page(f"conversations/{ids[60]}/").text
+    assert curator.api("get", f"conversations/{10**30}/").status_code == 404
+    assert "still being indexed" in curator.page("conversations/").text
     assert curator.page("").status_code == 200
     while index.keep_up():
         pass
     snapshot = fetch("SELECT pg_current_snapshot()::text")
-    assert (lengths(curator), index.keep_up()) == ([9], False)
+    assert (lengths(curator), index.keep_up()) == ([90], False)
+    assert "notice" not in get(curator, "conversations/")
     assert fetch("SELECT pg_current_snapshot()::text") == snapshot
 
 
@@ -236,3 +249,24 @@ def test_no_page_takes_a_query_per_turn(curator, path):
         index.keep_up()
 
     assert_steady_queries(grow, lambda: curator.page(path.format(first)))
+
+
+def test_a_search_without_a_letter_is_shortlisted_too(nova):
+    logged([CALM] * 3)
+    wanted = novaberg.turn("t1", "Zu 100 % 🎉")
+    index.keep_up()
+    shortlist = f"SELECT id FROM {IndexedTurn._meta.db_table} WHERE words @@ %s::tsquery"
+    for query in "%", "🎉 %":
+        assert fetch(shortlist, [signs.tsquery(query)]) == [(wanted.pk,)]
+
+
+@pytest.mark.slow
+@settings(max_examples=10)
+@given(st.lists(st.integers(0, 30), min_size=1, max_size=8))
+def test_the_emotion_pages_cut_conversations_as_the_transcripts_do(nova, hours):
+    LogRow.objects.all().delete()
+    for pk in [logged([CALM], START + hour * HOUR)[0] for hour in hours]:
+        conversation, page = reading.transcript(nova, pk, Paging())
+        excerpt = excerpts.past(nova, "user", pk, None)
+        assert [turn.key for turn in excerpt.turns] == [turn.id for turn in page.items]
+        assert excerpt.following == reading.neighbours(nova, conversation)[1]

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
 from memory.entities.actions import merge_entities
+from memory.health.checks import edges
+from memory.stores.models import Edge
 from tests import novaberg
 from tests.novaberg import fresh
 
@@ -61,3 +63,15 @@ def test_a_double_click_or_a_held_key_repairs_one_finding_on_a_slow_line(tab):
     expect(page.locator(".row")).to_have_count(2)
     tab.settle()
     assert [bool(fresh(node).entity_ids) for node in nodes] == [False, False, True, True]
+
+
+def test_the_page_does_not_wait_for_the_edges_of_a_large_store(tab, curator, monkeypatch):
+    monkeypatch.setattr(edges, "QUICK_EDGES", 0)
+    a, b = novaberg.node(themes=["Regen"]), novaberg.node(themes=["Regen"])
+    novaberg.insert(Edge, a_id=a.pk, b_id=b.pk, raw_weight=1, weight=1)
+    first = curator.page("health/")
+    assert (first.context["total"], "Every check passes" in first.text) == (0, False)
+    page = tab.open("health/")
+    expect(page.locator("#check-stale-edges")).to_be_visible()
+    expect(page.locator(".page-head")).to_contain_text("1 finding")
+    expect(page.get_by_text("Still checking")).to_have_count(0)

@@ -153,3 +153,57 @@ def test_a_refused_filter_says_why_beside_its_field_until_it_is_mended(tab):
     expect(page.locator(".refusal")).to_have_count(0)
     page.get_by_role("button", name="Apply").click()
     page.wait_for_url("**to=2026-06-04*")
+
+
+def test_the_browser_asks_before_unsaved_text_is_left_behind(tab):
+    page, questions = tab.open(f"memories/lzg:{node('Ana kommt').pk}/"), []
+    page.on("dialog", lambda dialog: (questions.append(dialog.type), dialog.dismiss()))
+    away = page.locator("#sidebar").get_by_role("link", name="Timeline")
+    page.get_by_text("Correct the wording").click()
+    page.get_by_label("Text", exact=True).fill("Anna kommt")
+    away.click(no_wait_after=True)
+    tab.settle()
+    expect(page.get_by_label("Text", exact=True)).to_have_value("Anna kommt")
+    page.get_by_role("button", name="Save").click()
+    tab.settle()
+    away.click()
+    page.wait_for_url("**/timeline/**")
+    assert questions == ["beforeunload"]
+
+
+def test_keys_behind_a_failed_request_are_shown(tab):
+    node()
+    page, waiting = tab.open("entities/"), []
+    page.route("**/new/", lambda route: waiting.append(route))
+    page.keyboard.type("nGisela")
+    page.wait_for_timeout(100)
+    waiting[0].abort()
+    expect(page.locator(".toast.error", has_text="no effect")).to_contain_text("Gisela")
+
+
+def test_a_write_gets_through_after_signing_in_again_in_another_tab(tab):
+    memory = node(themes=["Regen"])
+    page = tab.open(f"memories/lzg:{memory.pk}/")
+    page.context.add_cookies([{"name": "novaberg_admin_csrf", "value": "n" * 32, "url": tab.site}])
+    page.get_by_label("Remove: Regen").click()
+    tab.settle()
+    assert fresh(memory).themes == []
+
+
+def test_on_a_phone_a_toast_lies_over_no_content(tab):
+    entry("Zahnarzt mit Anna in Freiburg", follow_up_at=now() - timedelta(hours=1))
+    tab.page.set_viewport_size({"width": 375, "height": 640})
+    page = tab.open("reminders/")
+    page.get_by_role("button", name="Done").first.click()
+    tab.settle()
+    toast, main = (page.locator(part).bounding_box() for part in ("#toasts .toast", "main"))
+    assert toast["y"] + toast["height"] <= main["y"]
+
+
+def test_a_double_click_on_undo_in_the_journal_undoes_once(tab, nova):
+    memory = node("Ana kommt")
+    reword(nova, f"lzg:{memory.pk}", "Anna kommt")
+    page = tab.open("changes/")
+    tab.double_click(page.locator("main").get_by_role("button", name="Undo"), pause=0.4)
+    assert (fresh(memory).text, Change.objects.count()) == ("Ana kommt", 2)
+    expect(page.locator(".toast.error")).to_have_count(0)

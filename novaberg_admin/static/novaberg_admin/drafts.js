@@ -1,5 +1,6 @@
 // What is typed or chosen in a form with `hx-post` outlasts swaps and Esc, until it is saved or cancelled.
-// A form is known again by its address and its hidden fields. Those named `was…` say what the curator saw.
+// A form is known again by its address and its hidden values. Those named `was…` say what the curator saw.
+// Drafts are private and go into no storage, so the browser asks before a page with typed text is left.
 const drafts = (() => {
   const FIELDS = "textarea, select, input:not([type=hidden], [type=file], [type=password], [form=bulk], [name=all])";
   const kept = new Map();
@@ -10,7 +11,7 @@ const drafts = (() => {
 
   function formKey(form) {
     const subject = [...form.querySelectorAll("[type=hidden]:not([name^=was])")].map(({ value }) => value);
-    return JSON.stringify([form.getAttribute("hx-post"), subject]);
+    return JSON.stringify([form.getAttribute("hx-post"), form.closest("[hx-vals]")?.getAttribute("hx-vals"), subject]);
   }
 
   function note(field) {
@@ -19,11 +20,23 @@ const drafts = (() => {
     if (!kept.has(key)) kept.set(key, new Map());
     const { value, checked, defaultValue, form } = field;
     if (value === defaultValue && isField(field)) kept.get(key).delete(fieldKey(field));
-    else kept.get(key).set(fieldKey(field), { value, checked, was: form.elements.was?.value });
+    else kept.get(key).set(fieldKey(field), { value, checked, field, was: form.elements.was?.value });
   }
+
+  // A line in a closed dialog was given up. A longer text is worth a question even then.
+  function isWorthKeeping({ field, value }) {
+    if (!value.trim() || field.closest("form")?.matches("[hx-sync$=replace]")) return false;
+    if (field.matches("textarea")) return true;
+    return isField(field) && field.matches("input:not(.picker *)") && field.checkVisibility();
+  }
+
+  window.addEventListener("beforeunload", (event) => {
+    if ([...kept.values()].some((ofForm) => [...ofForm.values()].some(isWorthKeeping))) event.preventDefault();
+  });
 
   function restore(field, draft) {
     if (field.type === "radio" && field.value !== draft.value) return;
+    draft.field = field;
     if (field.value === draft.value && field.checked === draft.checked) return;
     Object.assign(field, { value: draft.value, checked: draft.checked });
     if (draft.was && field.form.elements.was) field.form.elements.was.value = draft.was;

@@ -97,7 +97,7 @@ const feedback = (() => {
     else if (closed) closed.hidden = true;
   });
 
-  // The stylesheet keeps this much room free, so that a toast covers no control.
+  // The stylesheet keeps this much room free, so that a toast covers no content.
   new ResizeObserver(() => document.documentElement.style.setProperty("--toasts", `${toasts.offsetHeight}px`))
     .observe(toasts);
 

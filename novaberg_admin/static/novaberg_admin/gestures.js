@@ -2,6 +2,7 @@
 // - After a click on a button, the rest of a double click is ignored, whatever lies under the pointer by then.
 // - A held key repeats only for writing and moving. `data-repeats` lets a control repeat, for stepping.
 // - `typeahead.until(promise)` holds keys back and then replays them, or drops them if the promise gives false.
+//   The curator is shown what was dropped.
 const isField = (element) =>
   element.matches("textarea, select, input:not([type=checkbox], [type=radio], [type=range])") &&
   // The focus stays in a closed dialog for a moment.
@@ -36,6 +37,15 @@ const typeahead = (() => {
     press = control && !control.closest("[data-repeats]") ? event : null;
   }, true);
 
+  // The browser would call off a form that is on its way and send it again, though a sign-in link works only once.
+  let sentAt = -Infinity;
+  window.addEventListener("pageshow", () => (sentAt = -Infinity));
+  window.addEventListener("submit", (event) => {
+    if (event.defaultPrevented || event.target.getAttribute("method") !== "post") return;
+    if (event.timeStamp - sentAt < LONGEST_WAIT_MS) event.preventDefault();
+    else sentAt = event.timeStamp;
+  });
+
   let beganInField = false;
 
   function mayRepeat({ key, target }) {
@@ -53,9 +63,14 @@ const typeahead = (() => {
     waits += 1;
     waitingAt = document.activeElement;
     const timeout = new Promise((resolve) => setTimeout(resolve, LONGEST_WAIT_MS, false));
-    if ((await Promise.race([promise, timeout]).catch(() => false)) === false) held.length = 0;
+    if ((await Promise.race([promise, timeout]).catch(() => false)) === false) drop();
     waits -= 1;
     while (held.length && !waits) replay(held.shift());
+  }
+
+  function drop() {
+    const typed = held.splice(0).map(({ key, text }) => (key === "Enter" ? " ⏎ " : text)).join("");
+    if (/[^ ⏎]/.test(typed)) feedback.failure({ message: `${document.body.dataset.dropped} ${typed}` }, {});
   }
 
   // Whoever has clicked into another field meanwhile means that one.

@@ -9,7 +9,6 @@
 const requests = (() => {
   const TIMEOUT_MS = 120_000;
   const LONGEST_CLICK_MS = 500;
-  const OUR_HEADERS = { "HX-Request": "true", ...JSON.parse(document.body.getAttribute("hx-headers")) };
   const queue = [];
   const outdated = new Map();
   const refreshing = new Map();
@@ -33,9 +32,14 @@ const requests = (() => {
     });
   }, true);
 
+  // Signing in again, in whichever tab, changes the token.
+  const csrf = () => ({ "X-CSRFToken": document.cookie.match(/(?:^|; )novaberg_admin_csrf=(\w+)/)?.[1] ?? "" });
+  document.addEventListener("htmx:configRequest", ({ detail }) => Object.assign(detail.headers, csrf()));
+
   async function ask(url, options = {}) {
     try {
-      const response = await fetch(url, { headers: OUR_HEADERS, signal: AbortSignal.timeout(TIMEOUT_MS), ...options });
+      const headers = { "HX-Request": "true", ...options.headers, ...csrf() };
+      const response = await fetch(url, { ...options, headers, signal: AbortSignal.timeout(TIMEOUT_MS) });
       const [body, header] = [await response.text(), (name) => response.headers.get(name)];
       const { ok, status } = response;
       return ok ? { ok, status, body, header } : { ok, ...feedback.refusalOf(status, header, body) };
@@ -72,8 +76,7 @@ const requests = (() => {
     const { url, values, source, headers } = write;
     const body = [...values.values()].some((value) => value instanceof File) ? values : new URLSearchParams(values);
     write.key ??= unanswered.get(write.content)?.key ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
-    const keyed = { ...OUR_HEADERS, ...headers, "Idempotency-Key": write.key };
-    const answer = await ask(url, { method: "POST", body, headers: keyed });
+    const answer = await ask(url, { method: "POST", body, headers: { ...headers, "Idempotency-Key": write.key } });
     await clickEnded;
     noteAnswer(write, answer);
     hasFailed = !answer.ok;
