@@ -1,4 +1,8 @@
+from collections import defaultdict
+from collections.abc import Iterator
+from importlib import import_module
 from importlib.util import find_spec
+from typing import Any
 
 from django.conf import settings
 from django.urls import URLPattern, URLResolver, include, path, register_converter
@@ -14,9 +18,23 @@ register_converter(NameConverter, "name")
 PAIR = "<name:user_id>/<name:character_id>/"
 
 
-def _of_features(module: str) -> list[URLResolver]:
+def _of_features(module: str) -> list[URLPattern]:
     names = [f"{feature}.{module}" for feature in settings.FEATURES]
-    return [path("", include(name)) for name in names if find_spec(name)]
+    return [each for name in names if find_spec(name) for each in import_module(name).urlpatterns]
+
+
+def _joined(calls: list[URLPattern]) -> Iterator[URLPattern]:
+    """Features may answer different methods on one path. Their views become one."""
+    by_route: dict[str, list[Any]] = defaultdict(list)
+    for call in calls:
+        by_route[str(call.pattern)].append(call)
+    for route, (first, *others) in by_route.items():
+        if others:
+            views = tuple(call.callback.view_class for call in (first, *others))
+            view: Any = type(views[0].__name__, views, {})
+            yield path(route, view.as_view(), name=first.name)
+        else:
+            yield first
 
 
 pages: list[URLPattern | URLResolver] = [
@@ -26,7 +44,7 @@ pages: list[URLPattern | URLResolver] = [
 ]
 calls: list[URLPattern | URLResolver] = [
     path("", pairs_api.OnePair.as_view(), name="api-pair"),
-    *_of_features("api"),
+    *_joined(_of_features("api")),
 ]
 
 urlpatterns = [

@@ -12,6 +12,8 @@ from django.utils.timezone import localtime, now
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from memory.authoring.actions.writing import SPLITTABLE
+from memory.authoring.halves import two_times
 from memory.butler.models import Decision
 from memory.butler.queue import Queue
 from memory.butler.suggestions import suggest
@@ -23,7 +25,7 @@ from memory.query.memories import Memory
 from memory.stores.declared import PROPERTIES
 from memory.ui.rows import MOST_CHIPS, Chips, store_label, time_left
 from novaberg_admin.access.grants import Access
-from novaberg_admin.carriers import Axis
+from novaberg_admin.carriers import RETIRE, TEXT, Axis
 from novaberg_admin.markup import stripped
 from timeline.carrier import TIMELINE
 from timeline.periods import day_label
@@ -65,6 +67,10 @@ class Card(NamedTuple):
     sections: list[Section]
     turn: Turn | None
     may_bind: bool
+    may_reword: bool
+    may_retire: bool
+    may_split: bool
+    """Whether it speaks of two times."""
 
 
 def wording_of(queue: Queue) -> Wording | None:
@@ -92,6 +98,7 @@ def _card(queue: Queue, evidence: Evidence) -> Card:
         )
         for axis, suggestions in found.items()
     ]
+    may_write = memory.carrier.can_edit(access)
     return Card(
         memory=memory,
         question=asked.question if asked else _("Where does this belong?"),
@@ -99,7 +106,12 @@ def _card(queue: Queue, evidence: Evidence) -> Card:
         about=" · ".join(_about(access, memory, evidence.decision, queue)),
         sections=sections,
         turn=evidence.knowledge.related.origin(memory),
-        may_bind=memory.carrier.can_edit(access),
+        may_bind=may_write,
+        may_reword=may_write
+        and memory.carrier.accepts(TEXT)
+        and len(memory.full_text) <= LONGEST_READ,
+        may_retire=may_write and memory.carrier.accepts(RETIRE),
+        may_split=may_write and memory.carrier in SPLITTABLE and bool(two_times(evidence.phrases)),
     )
 
 

@@ -12,3 +12,4 @@ sections.register(
     Section("butler", _("Butler"), Group.TIDY, 10, lambda access: Queue(access).latest_count())
 )
 slots.fill("bulk-actions", "butler/decisions.html")
+slots.fill("draft-suggestions", "butler/draft_slot.html")

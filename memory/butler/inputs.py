@@ -6,13 +6,16 @@ from typing import Annotated
 from django.utils.translation import gettext_lazy as _
 from rest_framework.serializers import CharField, JSONField, ListField, RegexField
 
+from memory.binding.actions.wording import LONGEST_TEXT
 from memory.binding.serializers import MOST_MAGNETS, MagnetsInput, RefList, RefsInput
+from memory.butler.actions.answers import Rewording
 from memory.butler.actions.decisions import DECIDE
 from memory.butler.sure import MOST_ROWS
 from novaberg_admin.carriers import Axis
 from novaberg_admin.web.inputs import Choice, Id, Input
 
-CONFIRM = "confirm"
+CONFIRM, RETIRE = "confirm", "retire"
+LONGEST_ANSWER = 2000
 NONE_SELECTED = dict.fromkeys(["required", "empty"], _("Select at least one memory."))
 
 _ROW = JSONField(
@@ -51,8 +54,22 @@ class RejectionInput(Input):
     keys: Annotated[list[str], _keys(allow_empty=False)]
 
 
-class AnswerInput(MagnetsInput, AxesInput):
-    decision: Annotated[str, Choice([CONFIRM, *DECIDE])]
+class WordsInput(Input):
+    """What a curator has typed on a card."""
+
+    words: Annotated[str, CharField(max_length=LONGEST_ANSWER)] = ""
+    """An answer, to add to the memory's text."""
+    text: Annotated[str, CharField(max_length=LONGEST_TEXT)] = ""
+    """A correction, of the text that read `was`."""
+    was: Annotated[str | None, CharField()] = None
+
+    @property
+    def rewording(self) -> Rewording:
+        return Rewording(self.words, self.text, self.was)
+
+
+class AnswerInput(MagnetsInput, AxesInput, WordsInput):
+    decision: Annotated[str, Choice([CONFIRM, RETIRE, *DECIDE])]
     rejected: Annotated[Sequence[str], _keys(allow_empty=True)] = ()
     seen_anchor: Annotated[int | None, Id()] = None
 

@@ -10,6 +10,7 @@ from django.utils.http import urlencode
 from django.utils.timezone import now
 from rest_framework.serializers import BooleanField
 
+from memory.authoring.actions.nodes import NEW_WEIGHT
 from memory.butler.models import LEFT, Decision
 from memory.query.filters import BY_DATE, Filters
 from memory.query.memories import Memory
@@ -23,10 +24,13 @@ from novaberg_admin.web.inputs import Input, without_blanks
 from novaberg_admin.web.paging import Page, Paging
 
 MEMORY_STORES = (SHORT_TERM, LONG_TERM, NOTES)
-# What stays comes first, newest first. Short-term entries follow, those about to expire last.
-# Unlike coalesce, CASE leaves the plain column for a store without expiry, and so its index.
-LASTING_FIRST = Order(
-    "CASE WHEN expires_at IS NULL THEN written_at ELSE expires_at - interval '100 years' END",
+# What stays comes first: the heaviest and newest, where a point of weight is worth half a year,
+# and a note weighs as a new node does. Short-term entries follow, those about to expire last.
+WORTH_FIRST = Order(
+    f"""coalesce(
+        expires_at - interval '100 years',
+        written_at + greatest(least(coalesce(weight, {NEW_WEIGHT}), 10), 0) * interval '180 days'
+    )""",
     descending=True,
 )
 
@@ -61,7 +65,7 @@ class Queue:
         return tuple(axis for axis in Axis if axis in self.filters.missing) or tuple(Axis)
 
     def page(self, paging: Paging) -> Page[Memory]:
-        order = LASTING_FIRST if self.filters.order == BY_DATE else None
+        order = WORTH_FIRST if self.filters.order == BY_DATE else None
         return self._selection().paged(paging, order)
 
     def count(self) -> int:

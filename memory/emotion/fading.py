@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from memory.emotion.charts.chart import Chart, Key, axis, decimal, hover, line, threshold
 from memory.emotion.decay import node_lifetime, node_weight
 from memory.stores.emotion_constants import configured
-from memory.stores.models import Node
+from memory.stores.models import Node, Pin
 from memory.ui.rows import Row, noted
 from novaberg_admin.access.grants import Access
 from novaberg_admin.times import EARLIEST, LATEST
@@ -22,8 +22,9 @@ LONGEST_DAYS = 36500
 
 
 def dated_nodes(access: Access) -> QuerySet[Node]:
-    """One that was reinforced at an impossible time has no curve, and is a Health finding."""
-    return Node.objects.of(access).filter(reinforced_at__range=(EARLIEST, LATEST))
+    """A pinned one has no curve. Nor has one reinforced at an impossible time, as Health tells."""
+    unpinned = Node.objects.of(access).exclude(pk__in=Pin.node_ids())
+    return unpinned.filter(reinforced_at__range=(EARLIEST, LATEST))
 
 
 def retirement(weight: float, reinforced_at: datetime) -> datetime | None:

@@ -94,16 +94,15 @@ def test_fast_keys_reach_their_own_cards_while_the_server_lags(deck):
     assert decided == {rows[1].source_key: True, rows[3].source_key: False}
 
 
-def test_keys_typed_before_a_card_has_arrived_are_dropped(tab):
-    nodes("Erste", "Zweite")
+def test_keys_typed_before_a_card_has_arrived_wait_for_it(tab):
+    _first, second, _third = nodes("Erste", "Zweite", "Dritte")
     held = []
     tab.page.route("**/butler/cards/?*", lambda route: held.append(route))
     page = tab.open("butler/")
-    page.keyboard.type("nelsa")
-    page.keyboard.press("Enter")
+    page.keyboard.type("neElsa\n\n")
     held[0].continue_()
-    shows(page, "Zweite")
-    assert not Change.objects.exists()
+    shows(page, "Dritte"), saved(page)
+    assert nb.fresh(second).entity_ids == [models.Entity.objects.get(name="Elsa").pk]
     expect(page.locator("#dialog")).to_be_hidden()
 
 
@@ -218,3 +217,45 @@ def test_accept_all_and_putting_back_by_mouse(deck, tab):
     assert Axe().run(page).violations_count == 0
     page.get_by_role("button", name="Put back").click()
     expect(page.get_by_text("Nothing has been set aside here.")).to_be_visible()
+
+
+def test_an_answer_in_words_joins_the_text_and_its_names_and_dates_are_bound(deck, tab):
+    anna, (node, _next) = nb.entity("Anna"), nodes("Das Essen war gut", "Zweite")
+    page = deck()
+    tab.delay(0.2)
+    page.keyboard.type("wmit Anna am 3.6.2026\n\n")
+    shows(page, "Zweite"), saved(page)
+    node = nb.fresh(node)
+    assert (node.text, node.entity_ids) == ("Das Essen war gut. Mit Anna am 3.6.2026.", [anna.pk])
+    assert Entry.objects.get(pk=node.anchor_id).period.label == "3 Jun 2026"
+    assert Change.objects.count() == 1
+    page.keyboard.press("u")
+    expect(page.locator("[name=words]")).to_have_value("mit Anna am 3.6.2026")
+    assert nb.fresh(node).text == "Das Essen war gut"
+
+
+def test_a_card_is_corrected_retired_or_split_with_one_key(deck):
+    wrong, junk, both = nodes("Er kam", "Zweite", "Am 3.6.2026 kam er, und am 9.6.2026 ging er.")
+    page = deck()
+    page.keyboard.type("c nicht.\n\nr")
+    expect(page.get_by_text("speaks of two times")).to_be_visible(), saved(page)
+    assert (nb.fresh(wrong).text, nb.fresh(junk).active) == ("Er kam nicht.", False)
+    page.keyboard.press("p")
+    expect(page.get_by_label("Part 2")).to_have_value("Am 9.6.2026 ging er.")
+    assert Axe().run(page).violations_count == 0
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".toast")).to_contain_text("Split a memory")
+    parts = models.Node.objects.filter(pk__gt=both.pk).order_by("pk")
+    days = [Entry.objects.get(pk=part.anchor_id).period.label for part in parts]
+    assert (days, nb.fresh(both).active) == (["3 Jun 2026", "9 Jun 2026"], False)
+
+
+def test_a_correction_overwrites_no_colleagues_unseen(deck):
+    [node] = nodes("Er kam")
+    page = deck()
+    page.keyboard.type("c nicht.\n")
+    models.Node.objects.update(text="Sie kam")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-unsaved]")).to_contain_text("Sie kam")
+    expect(page.locator("[name=text]")).to_have_value("Er kam nicht.")
+    assert nb.fresh(node).text == "Sie kam"

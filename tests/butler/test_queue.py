@@ -37,6 +37,12 @@ def test_it_lists_loose_memories_with_the_lasting_ones_first(curator):
     assert queue(curator) == [f"note:{note.pk}", f"lzg:{old.pk}", lasting.ref, fleeting.ref]
 
 
+def test_a_heavy_memory_comes_before_a_newer_one_that_has_faded(curator):
+    heavy = nb.node(written_at=now() - timedelta(days=200), decayed_weight=6)
+    faded, broken = nb.node(decayed_weight=0.4), nb.node(decayed_weight=1e300)
+    assert queue(curator) == [f"lzg:{node.pk}" for node in (broken, heavy, faded)]
+
+
 @pytest.mark.parametrize("limit", [1, 2, 3, 4, 5])
 def test_pages_give_each_memory_once(curator, limit):
     for _ in range(2):

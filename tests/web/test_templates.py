@@ -17,6 +17,7 @@ LAYERS = [
     "bundles",
     "entities",
     "binding",
+    "authoring",
     "butler world emotion reminders changes transcripts recall review",
     "health",
     "overview",

@@ -10,15 +10,12 @@ from django.views.decorators.http import require_POST
 
 from memory.binding.actions import Binding, Keep, bind, restore, retire
 from memory.binding.models import Reason
+from memory.binding.selecting import selected
 from memory.binding.serializers import MagnetsInput, ReasonInput
 from memory.query import lookup
-from memory.query.filters import Filters
-from memory.query.selection import Selection
 from memory.stores.models import Entity
-from memory.stores.refs import MOST_REFS
 from memory.ui.rows import rows, time_label
 from novaberg_admin.access.grants import Access
-from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import Action
 from novaberg_admin.journal.entries import labelled
 from novaberg_admin.web.pages import announce, pair_page
@@ -38,7 +35,7 @@ class _Order(NamedTuple):
 @require_POST
 @pair_page
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
-    order, refs = _order(access, request.POST), _selected(access, request.POST)
+    order, refs = _order(access, request.POST), selected(access, request.POST)
     done = order.action.preview(access, refs, *order.arguments, leave_out=True)
     left_out = {row.ref for row in done.left_out}
     taken = [ref for ref in refs if ref not in left_out]
@@ -63,20 +60,6 @@ def apply(request: HttpRequest, access: Access) -> HttpResponse:
     order, refs = _order(access, request.POST), request.POST.get("refs", "").split()
     announce(request, access, order.action(access, refs, *order.arguments, leave_out=True))
     return HttpResponse(status=204)
-
-
-def _selected(access: Access, data: QueryDict) -> list[str]:
-    refs = data.getlist("refs")
-    if "all" in data:
-        unticked = set(data.getlist("except"))
-        matches = Selection(access, Filters.read(QueryDict(data.get("filters", ""))))
-        refs = [ref for ref in matches.refs(MOST_REFS + len(unticked) + 1) if ref not in unticked]
-    if not refs:
-        raise Invalid(_("Select at least one memory."))
-    if len(refs) > MOST_REFS:
-        message = _("One change can take up to %(most)d memories. Narrow the bundle first.")
-        raise Invalid(message % {"most": MOST_REFS})
-    return list(dict.fromkeys(refs))
 
 
 def _order(access: Access, data: QueryDict) -> _Order:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from django.utils.text import Truncator
+from django.utils.text import Truncator, capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
-from memory.binding.actions import Binding, Keep, bind, bind_each
+from memory.binding.actions import Binding, Keep, bind, bind_each, reword
 from memory.butler.actions import decisions
 from memory.query import lookup
 from memory.query.memories import Memory
@@ -16,10 +17,32 @@ from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 
+ANSWERED = gettext_noop("Answered the butler in words")
+SENTENCE_ENDS = (".", "!", "?", "…", "“", "”", '"')
+
+
+class Rewording(NamedTuple):
+    answer: str = ""
+    correction: str = ""
+    was: str | None = None
+
+    def of(self, memory: Memory) -> str | None:
+        """Its text with the correction made, and the answer as a further sentence."""
+        text = self.correction or memory.text
+        if not self.answer:
+            return text
+        parts = filter(None, [(text or "").rstrip(), capfirst(self.answer)])
+        return " ".join(part if part.endswith(SENTENCE_ENDS) else f"{part}." for part in parts)
+
 
 @action(bind.label)
 def confirm(
-    draft: Draft, ref: str, binding: Binding, rejected: Sequence[str], seen_anchor: int | None
+    draft: Draft,
+    ref: str,
+    binding: Binding,
+    rejected: Sequence[str],
+    seen_anchor: int | None,
+    rewording: Rewording,
 ) -> None:
     """`seen_anchor` is the time that the card showed: one bound since isn't overwritten unseen."""
     memory = lookup.memory(draft.access, ref)
@@ -31,15 +54,29 @@ def confirm(
     else:
         draft.action = decisions.reject.label
     decisions.reject.within(draft, ref, rejected)
+    _reword(draft, ref, rewording)
 
 
 @action("")
 def set_aside(
-    draft: Draft, ref: str, decision: str, axes: Collection[Axis], rejected: Sequence[str]
+    draft: Draft,
+    ref: str,
+    decision: str,
+    axes: Collection[Axis],
+    rejected: Sequence[str],
+    rewording: Rewording,
 ) -> None:
     draft.action = decisions.DECIDE[decision].label
     decisions.DECIDE[decision].within(draft, [ref], axes)
     decisions.reject.within(draft, ref, rejected)
+    _reword(draft, ref, rewording)
+
+
+def _reword(draft: Draft, ref: str, rewording: Rewording) -> None:
+    if rewording.answer or rewording.correction:
+        text = rewording.of(lookup.memory(draft.access, ref)) or ""
+        reword.within(draft, ref, text, rewording.was)
+        draft.action = ANSWERED if rewording.answer else reword.label
 
 
 @action(gettext_noop("Accepted sure suggestions"))

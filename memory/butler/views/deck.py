@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
+from memory.binding.actions import retire
 from memory.butler.actions import answers
 from memory.butler.cards import cards, wording_of
-from memory.butler.inputs import CONFIRM, AnswerInput
+from memory.butler.inputs import CONFIRM, RETIRE, AnswerInput, WordsInput
 from memory.butler.queue import Queue
 from memory.butler.views.frame import frame
 from memory.query import lookup
@@ -40,12 +41,13 @@ def more_cards(request: HttpRequest, access: Access) -> HttpResponse:
     return render(request, "butler/cards.html", _cards(Queue.read(access, request.GET), paging))
 
 
-@require_safe
+@require_http_methods(["GET", "HEAD", "POST"])
 @pair_page
 def one_card(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
-    queue = Queue.read(access, request.GET)
-    context = {"cards": cards(queue, [lookup.memory(access, ref)]), "queue": queue}
-    return render(request, "butler/cards.html", context)
+    """A POST gives it as it would be with what has been typed on it, and saves nothing."""
+    queue, memory = Queue.read(access, request.GET), lookup.memory(access, ref)
+    memory.text = WordsInput.read(without_blanks(request.POST)).rewording.of(memory)
+    return render(request, "butler/cards.html", {"cards": cards(queue, [memory]), "queue": queue})
 
 
 @require_POST
@@ -53,11 +55,17 @@ def one_card(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 def answer(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
     given, summary = AnswerInput.read(without_blanks(request.POST)), ""
     if given.decision == CONFIRM:
-        done = answers.confirm(access, ref, given.binding, given.rejected, given.seen_anchor)
+        done = answers.confirm(
+            access, ref, given.binding, given.rejected, given.seen_anchor, given.rewording
+        )
         if given.binding.axes:
             summary = "".join(map(_bound, lookup.memories(access, [ref])))
+    elif given.decision == RETIRE:
+        done = retire(access, [ref])
     else:
-        done = answers.set_aside(access, ref, given.decision, given.axes, given.rejected)
+        done = answers.set_aside(
+            access, ref, given.decision, given.axes, given.rejected, given.rewording
+        )
     announce(request, access, done, summary)
     return HttpResponse(status=204)
 

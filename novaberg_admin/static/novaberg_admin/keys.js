@@ -56,6 +56,12 @@
     if (press(key)) event.preventDefault();
   });
 
+  // In a text of several lines, Ctrl+Enter saves.
+  window.addEventListener("keydown", ({ key, ctrlKey, metaKey, repeat, target }) => {
+    if (key !== "Enter" || !(ctrlKey || metaKey) || repeat || !target.matches("textarea")) return;
+    target.form?.querySelector("button.primary")?.click();
+  });
+
   document.getElementById("show-keys")?.addEventListener("click", () => {
     const labels = new Map();
     for (const element of document.querySelectorAll("[data-key]")) {

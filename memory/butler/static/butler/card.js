@@ -1,6 +1,8 @@
-// One card: ticking, rejecting and picking. None of it is saved until the deck sends the answer.
+// One card: ticking, rejecting, picking and typing. None of it is saved until the deck sends the answer.
 (() => {
   const DIGITS = 9;
+  const TYPING_PAUSE_MS = 400;
+  let typing;
   const box = (option) => option.querySelector("input");
   const isRejected = (option) => option.querySelector("[data-reject]")?.ariaPressed === "true";
   const options = (part) => [...part.querySelectorAll(".option")];
@@ -58,31 +60,83 @@
   function nameTheAnswer() {
     const label = document.querySelector("[data-binds]");
     const card = document.querySelector(".question");
-    if (label) label.textContent = binds(card) ? label.dataset.binds : label.dataset.passes;
+    if (!label) return;
+    const { binds: bind, saves, passes } = label.dataset;
+    label.textContent = binds(card) ? bind : card && typed(card).size ? saves : passes;
+  }
+
+  // The answer in words, and the correction with the text that it was made to.
+  function typed({ elements: { words, text } }) {
+    const values = new URLSearchParams();
+    if (words?.value.trim()) values.set("words", words.value);
+    if (text && text.value !== text.defaultValue) {
+      values.set("text", text.value);
+      values.set("was", text.defaultValue);
+    }
+    return values;
+  }
+
+  // The card shows its text as it would be, with the suggestions for that.
+  async function reread(card) {
+    const body = typed(card);
+    const answer = await requests.ask(card.dataset.url, { method: "POST", body });
+    if (!answer.ok) feedback.failure(answer, { form: card, again: () => reread(card) });
+    if (!answer.ok || String(body) !== String(typed(card))) return answer.ok;
+    const read = Object.assign(document.createElement("template"), { innerHTML: answer.body }).content;
+    carryOver(card, read, "fieldset");
+    for (const part of [".prose", ".axes"]) card.querySelector(part).replaceWith(read.querySelector(part));
+    nameTheAnswer();
+    return true;
+  }
+
+  function carryOver(old, card, groups) {
+    for (const group of card.querySelectorAll(groups)) {
+      for (const before of options(old.querySelector(`[data-axis="${group.dataset.axis}"]`))) {
+        const isPicked = !before.dataset.suggestion;
+        if (!isPicked && !isRejected(before) && box(before).checked === box(before).defaultChecked) continue;
+        const option = alike(group, box(before)) ?? (isPicked && append(group, before));
+        if (option && isRejected(before)) reject(option);
+        else if (option) tick(option, box(before).checked);
+      }
+    }
   }
 
   // A sure suggestion that was unticked counts as rejected. One that was merely not ticked doesn't.
   document.addEventListener("answering", (event) => {
     const { target: card, detail: { values } } = event;
-    values.delete("typed");
+    for (const name of ["typed", "words", "text"]) values.delete(name);
+    for (const [name, value] of typed(card)) values.set(name, value);
     for (const option of options(card).filter((one) => one.dataset.suggestion)) {
       const unticked = box(option).defaultChecked && !box(option).checked;
       if (unticked || isRejected(option)) values.append("rejected", option.dataset.suggestion);
     }
-    if (values.get("decision") === "confirm" && !binds(card) && !values.has("rejected")) event.preventDefault();
+    const saves = binds(card) || values.has("rejected") || typed(card).size > 0;
+    if (values.get("decision") === "confirm" && !saves) event.preventDefault();
   });
 
   // The curator's ticks and picks stay, but none that could replace what a colleague has bound.
   document.addEventListener("renewed", ({ detail: { old, card } }) => {
-    for (const group of card.querySelectorAll("fieldset:not([data-single])")) {
-      for (const before of options(old.querySelector(`[data-axis="${group.dataset.axis}"]`))) {
-        const option = alike(group, box(before)) ?? (!before.dataset.suggestion && append(group, before));
-        if (option && isRejected(before)) reject(option);
-        else if (option) tick(option, box(before).checked);
-      }
-    }
+    carryOver(old, card, "fieldset:not([data-single])");
+    for (const [name, value] of typed(old)) Object.assign(card.elements[name] ?? {}, { value, hidden: false });
   });
 
+  // Enter leaves the field, and keys wait until the card has been read again.
+  document.addEventListener("keydown", (event) => {
+    const { key, shiftKey, target } = event;
+    if (!target.matches("[data-words]") || event.isComposing) return;
+    if (key !== "Escape" && (key !== "Enter" || shiftKey)) return;
+    event.preventDefault();
+    target.form.focus({ preventScroll: true });
+    typeahead.until(reread(target.form));
+  });
+  document.addEventListener("input", ({ target }) => {
+    if (!target.matches("[data-words]")) return;
+    nameTheAnswer();
+    clearTimeout(typing);
+    typing = setTimeout(() => target.matches(":focus") && reread(target.form), TYPING_PAUSE_MS);
+  });
+
+  document.addEventListener("shown", ({ target }) => htmx.process(target));
   document.addEventListener("shown", nameTheAnswer);
   document.addEventListener("keydown", (event) => {
     const { key, code, shiftKey, target } = event;
@@ -99,6 +153,10 @@
   document.addEventListener("click", ({ target, detail }) => {
     const option = target.closest(".option");
     if (target.closest("[data-reject]")) reject(option);
+    if (target.closest("[data-correct]")) {
+      const { text } = target.closest(".question").elements;
+      Object.assign(text, { hidden: false, selectionStart: text.value.length }).focus();
+    }
     // After a click, Enter should confirm the card and not press the same button again.
     if (option && detail > 0) setTimeout(() => option.closest(".question").focus({ preventScroll: true }));
   });

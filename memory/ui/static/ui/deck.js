@@ -1,5 +1,5 @@
 // A deck of cards, as `components/deck.html` lays it out. Cards are fetched ahead, so an answer shows the next one
-// at once. Only the curator's own key changes the card, so none can land on an unseen one.
+// at once. Only the curator's own key changes the card, and keys typed while one loads wait for it.
 // For a card's own script, these events bubble to the document:
 // - `shown`, on the card.
 // - `answering`, on the card, with the `values` to send. Cancel it where the answer has nothing to save.
@@ -46,16 +46,19 @@
       this.more = fragment.querySelector("[data-more]")?.dataset.more;
     }
 
-    async fetchAhead() {
-      if (this.isFetching || this.isBroken || !this.more || this.slots.length - this.at > AHEAD) return;
-      this.isFetching = true;
-      const fragment = await load(this.more);
-      this.isFetching = false;
+    fetchAhead() {
+      if (this.arrival || this.isBroken || !this.more || this.slots.length - this.at > AHEAD) return;
+      this.arrival = load(this.more).then((fragment) => this.arrive(fragment));
+    }
+
+    arrive(fragment) {
+      this.arrival = null;
       this.isBroken = !fragment;
       const wasWaiting = this.at === this.slots.length;
       if (fragment) this.take(fragment);
       if (wasWaiting) this.show(this.at);
       else this.fetchAhead();
+      return !this.isBroken;
     }
 
     show(index) {
@@ -72,6 +75,7 @@
       if (this.root.getBoundingClientRect().top < 0) this.root.scrollIntoView();
       this.update();
       this.fetchAhead();
+      if (!card && this.arrival) typeahead.until(this.arrival);
     }
 
     update() {
@@ -166,7 +170,7 @@
       this.show(this.slots.indexOf(answer.slot));
     }
 
-    // Keys typed before a card has arrived are dropped, and so are those that run on from them:
+    // When `typeahead` has given up on a card, further keys are dropped, with those that run on from them:
     // otherwise the rest of a name meant for a picker would be taken as commands.
     isTypedBlind({ key, timeStamp }) {
       if (key.length > 1 && key !== "Enter") return false;

@@ -1,0 +1,102 @@
+"""The memories that a new text may repeat or replace.
+
+A contradiction can lie far off in meaning, so they are looked for by their words too.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from memory.meaning import neighbours
+from memory.meaning.constants import Constants
+from memory.meaning.nearest import closest
+from memory.meaning.vectors import Vector
+from memory.query import lookup
+from memory.query.filters import Filters
+from memory.query.memories import Memory
+from memory.query.selection import Selection
+from memory.stores.declared import FACTS, LONG_TERM, NOTES, SHORT_TERM
+from novaberg_admin.access.grants import Access
+from novaberg_admin.language.dictionary import has_lower_twin, is_noun
+from novaberg_admin.language.tokens import tokens, word_set
+
+BY_MEANING = (LONG_TERM.name, SHORT_TERM.name)
+BY_WORDS = (*BY_MEANING, NOTES.name, FACTS.name)
+LEAST_SIMILARITY = 0.45
+MOST_FOUND = 40
+MOST_OTHERS = 6
+MOST_KNOWN = 3
+KEY_WORDS = 3
+LONGEST_READ = 1000
+LONGEST_KEY = 40
+
+
+class Offers(NamedTuple):
+    known: list[Memory]
+    """They say much the same as the new text."""
+    alike: list[Memory]
+    """They say much the same as the outdated memory."""
+    others: list[Memory]
+
+
+def known(access: Access, vector: Vector, besides: Collection[str] = ()) -> list[str]:
+    """As near as Novaberg takes for the same."""
+    return [ref for ref in _same(_near(access, vector)) if ref not in besides][:MOST_KNOWN]
+
+
+def offers(access: Access, text: str, vector: Vector | None, outdated: Memory | None) -> Offers:
+    old_text = outdated.full_text if outdated else ""
+    near_new = _near(access, vector)
+    near_old = _near(access, neighbours.embedding(access, outdated) if outdated else None)
+    old_keys, new_keys = key_words(old_text), key_words(text)
+    sharing = _holding(access, old_keys) if len(old_keys) > 1 else []
+    searches = {*combinations(old_keys, 2), tuple(new_keys[:2]), tuple(new_keys[:1])}
+    by_words = [ref for words in sorted(searches) for ref in _holding(access, words)]
+    telling = word_set(" ".join([*old_keys, *new_keys]))
+
+    def closeness(memory: Memory) -> float:
+        shared = len(telling & word_set(memory.full_text[:LONGEST_READ])) / len(telling)
+        return shared + max(near_new.get(memory.ref, 0), near_old.get(memory.ref, 0))
+
+    found = lookup.memories(access, dict.fromkeys([*near_new, *near_old, *sharing, *by_words]))
+    ranked = sorted((m for m in found if m.carrier.can_edit(access)), key=closeness, reverse=True)
+    same_as_new, same_as_old = _same(near_new), {*_same(near_old), *sharing}
+    alike = [memory for memory in ranked if memory.ref in same_as_old]
+    rest = [memory for memory in ranked if memory.ref not in same_as_old]
+    repeated = [memory for memory in rest if memory.ref in same_as_new][:MOST_KNOWN]
+    return Offers(repeated, alike, [m for m in rest if m not in repeated][:MOST_OTHERS])
+
+
+def key_words(text: str) -> list[str]:
+    """Its names, and then its nouns. In a text without capitals, the longest words."""
+    words = [word for word in tokens(text[:LONGEST_READ]) if 2 < len(word.text) <= LONGEST_KEY]
+    capitals = [word.text for word in words if word.capital]
+    if text.islower():
+        ranked = sorted((word.text for word in words), key=len, reverse=True)
+    else:
+        ranked = sorted((word for word in capitals if _is_telling(word)), key=is_noun)
+    return list(dict.fromkeys(ranked))[:KEY_WORDS]
+
+
+def _is_telling(word: str) -> bool:
+    """Unlike "Meine" at the start of a sentence, or the "Nutzer" of whom most memories speak."""
+    is_common = word in ("Nutzer", "Nutzers", "Nutzerin", "User", "The")
+    return not is_common and not has_lower_twin(word, english=False)
+
+
+def _near(access: Access, vector: Vector | None) -> dict[str, float]:
+    if vector is None:
+        return {}
+    found = closest(Selection(access, Filters(store=BY_MEANING)), vector, MOST_FOUND).matches
+    return {near.ref: near.similarity for near in found if near.similarity >= LEAST_SIMILARITY}
+
+
+def _same(near: dict[str, float]) -> list[str]:
+    return [ref for ref, cosine in near.items() if cosine >= Constants.configured().same_cosine]
+
+
+def _holding(access: Access, words: Sequence[str]) -> list[str]:
+    if not words:
+        return []
+    selection = Selection(access, Filters(store=BY_WORDS, q=" ".join(words)))
+    return [memory.ref for memory in selection.first(MOST_FOUND)]
