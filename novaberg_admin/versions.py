@@ -27,6 +27,7 @@ expiring: set[type[Model]] = set()
 
 class Version(NamedTuple):
     rows: int
+    """Of a log, the span of its ids."""
     stamps: int
     holds_until: datetime | None
 
@@ -44,17 +45,27 @@ class Moment(NamedTuple):
         return int(self.snapshot.partition(":")[0])
 
     def versions(self, models: Sequence[type[Model]]) -> list[Version]:
-        seen = _seen_at(self.snapshot)
-        known = {model: version for model, version in seen.copy().items() if self._holds(version)}
+        known = self._known()
         if unknown := [model for model in models if model not in known]:
             selects = (f"SELECT {n}, {_version(model)}" for n, model in enumerate(unknown))
             known |= {unknown[n]: Version(*row) for n, *row in fetch(" UNION ALL ".join(selects))}
             if not self.is_writing:
-                seen.update(known)
+                _seen_at(self.snapshot).update(known)
         return [known[model] for model in models]
 
-    def _holds(self, version: Version) -> bool:
-        return version.holds_until is None or self.now < version.holds_until
+    def known(self, models: Sequence[type[Model]]) -> list[Version] | None:
+        """Their versions, if that takes no reading."""
+        known = self._known()
+        return [known[model] for model in models] if known.keys() >= set(models) else None
+
+    def _known(self) -> dict[type[Model], Version]:
+        if self.is_writing:
+            return {}
+        return {
+            model: version
+            for model, version in _seen_at(self.snapshot).copy().items()
+            if version.holds_until is None or self.now < version.holds_until
+        }
 
 
 def moment() -> Moment:
@@ -87,10 +98,12 @@ def _seen_at(snapshot: str) -> dict[type[Model], Version]:
 
 def _version(model: type[Model]) -> str:
     rows = table = model._meta.db_table
+    size = "count(*)"
     if model in logs:
-        newest = f"SELECT xmin FROM {table} ORDER BY id DESC LIMIT {TAIL}"
-        rows = f"(({newest}) UNION ALL (SELECT xmin FROM {table} ORDER BY id LIMIT 1)) ends"
+        newest = f"SELECT id, xmin FROM {table} ORDER BY id DESC LIMIT {TAIL}"
+        rows = f"(({newest}) UNION ALL (SELECT id, xmin FROM {table} ORDER BY id LIMIT 1)) ends"
+        size = "coalesce(max(id) - min(id) + 1, 0)"
     end = "min(expires_at) FILTER (WHERE expires_at > now())" if model in expiring else "NULL"
     # Only `age` makes a number of a stamp cheaply. Ages grow, but their difference doesn't.
     stamp = "age(xmin) - (SELECT age('3'::xid)::bigint)"
-    return f"count(*), sum(hashint8({stamp})), {end}::timestamptz FROM {rows}"
+    return f"{size}, sum(hashint8({stamp})), {end}::timestamptz FROM {rows}"

@@ -1,7 +1,6 @@
 """Which memories wait for the butler, and in what order."""
 
 from dataclasses import dataclass, field, replace
-from math import inf
 from typing import Annotated, Any, Self
 
 from django.db.models import Max
@@ -18,7 +17,7 @@ from memory.query.selection import Order, Selection
 from memory.stores.declared import LONG_TERM, NOTES, SHORT_TERM
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import Counted, Tables, latest
+from novaberg_admin.cache import Counted, Tables, latest, remember
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.web.inputs import Input, without_blanks
 from novaberg_admin.web.paging import Page, Paging
@@ -78,7 +77,9 @@ class Queue:
         last_return = returned.aggregate(at=Max("later_until"))["at"]
         key = ("queue", self.access.key, self.filters, self.aside, last_return)
         reads: Tables = [*versions.memories(), Decision]
-        return latest(self.access.user_id, key, self.count, reads, inf if fresh else None)
+        if fresh:
+            return Counted(remember(self.access.user_id, key, self.count, reads))
+        return latest(self.access.user_id, key, self.count, reads)
 
     def _selection(self) -> Selection:
         decided = f"""m.identity IN (

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from memory.query.facets import facets
+from memory.query.facets import facet
 from memory.query.filters import Filters
 from memory.stores.declared import FACTS
 from memory.stores.models import Entity, Fact
@@ -46,7 +46,7 @@ def graph(access: Access, entity: Entity) -> Graph:
         Link(as_sentence(fact.text), access.url("memory", FACTS.ref(fact.pk)))
         for fact in stated.order_by("-written_at", "-pk")[:MOST_PER_SIDE]
     ]
-    together = facets(access, Filters(entity=(entity.pk,))).entities
+    together = facet(access, Filters(entity=(entity.pk,)), "entities")
     others = Entity.objects.by_id(access, together.keys() - {entity.pk}, "name", "active")
     companions = Counter({pk: together[pk] for pk in sorted(others) if others[pk].active})
     most = max(companions.values(), default=1)

@@ -63,8 +63,6 @@ class Check:
     """In place of a repair, for derived data: it tells the worker, and there is nothing to undo."""
     page: str = ""
     """The name of a URL where these are decided, in place of the check's own page."""
-    is_slow: Callable[[], bool] = lambda: False
-    """If so, the Health page doesn't wait for it."""
 
 
 def rewrite(

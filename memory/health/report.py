@@ -1,20 +1,24 @@
 """A pair's open findings, and their counts."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import NamedTuple
 
 from django.utils.timezone import now
 from django.utils.translation import gettext, gettext_lazy
 
 from memory.dismissals.kinds import DismissalKind, Subject
-from memory.health.checks import CHECKS
+from memory.dismissals.models import Dismissal
+from memory.health.checks import CHECKS, edges
 from memory.health.findings import Check, Finding
 from memory.meaning.models import Renewal
+from memory.stores.models import Edge, Node
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import Counted, latest
+from novaberg_admin.cache import Counted, at_hand
 from novaberg_admin.errors import Missing
 from novaberg_admin.journal.tables import Caption, register
+from timeline.models import Entry
 
 
 class Tally(NamedTuple):
@@ -48,17 +52,32 @@ def open_findings(access: Access, check: Check) -> list[Finding]:
     return [finding for finding in findings if (check.name, finding.id) not in left]
 
 
-def tallies(access: Access, without: Collection[Check] = ()) -> list[Tally]:
-    """Every check, run now."""
-    checks = (check for check in CHECKS.values() if check not in without)
+def tallies(access: Access, checks: Collection[Check] = CHECKS.values()) -> list[Tally]:
+    """The checks, run now."""
     found = ((check, open_findings(access, check)) for check in checks)
     return [Tally(check, len(rows), sum(row.certain for row in rows)) for check, rows in found]
 
 
-def total(access: Access) -> Counted[int]:
-    def count() -> int:
-        return sum(tally.found for tally in tallies(access))
-
+def tallies_at_hand(access: Access) -> Counted[list[Tally]]:
+    """While a large store is checked, the last results, or none. Edges take by far the longest."""
+    others = [check for check in CHECKS.values() if check is not edges.STALE]
     # A yearly entry passes out of her sight with no write, so the hour is a part of the key.
-    key = ("health", access.key, now().replace(minute=0, second=0, microsecond=0))
-    return latest(access.user_id, key, count, [*versions.everything(), Renewal])
+    hour = now().replace(minute=0, second=0, microsecond=0)
+    all_but_edges = [model for model in versions.everything() if model is not Edge]
+    of_edges = [model for model in (Entry, Node, Edge, Dismissal) if model.installed()]
+    parts = [
+        at_hand(
+            access.user_id, ("health", access.key, key), partial(tallies, access, checks), reads
+        )
+        for key, checks, reads in [
+            (hour, others, [*all_but_edges, Renewal]),
+            ("edges", [edges.STALE], [*of_edges, Renewal]),
+        ]
+    ]
+    found = [tally for part in parts for tally in part.value or ()]
+    return Counted(found, renewing=any(part.renewing for part in parts))
+
+
+def total(access: Access) -> Counted[int]:
+    found, renewing = tallies_at_hand(access)
+    return Counted(sum(tally.found for tally in found), renewing)

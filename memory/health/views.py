@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from memory.health import actions
 from memory.health.checks import CHECKS
 from memory.health.findings import Finding
-from memory.health.report import check_named, open_findings, tallies
+from memory.health.report import check_named, open_findings, tallies_at_hand
 from memory.health.subjects import Subject, page_of_findings
 from memory.ui.rows import Row, rows
 from novaberg_admin.access.grants import Access
@@ -22,10 +22,11 @@ SAMPLE = 5
 @require_safe
 @pair_page
 def health(request: HttpRequest, access: Access) -> HttpResponse:
-    slow = [] if "all" in request.GET else [check for check in CHECKS.values() if check.is_slow()]
-    counted = tallies(access, without=slow)
+    counted, renewing = tallies_at_hand(access)
+    done = {tally.check.name for tally in counted}
     context = {
-        "running": slow,
+        "renewing": renewing,
+        "running": [check for name, check in CHECKS.items() if name not in done],
         "failing": [tally for tally in counted if tally.found],
         "passing": [tally.check for tally in counted if not tally.found],
         "total": sum(tally.found for tally in counted),

@@ -15,9 +15,7 @@ from memory.query.filters import Filters
 from memory.query.memories import Memory
 from memory.query.selection import Selection
 from memory.ui.rows import Row, rows
-from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import remember
 from novaberg_admin.database import fetch
 from timeline.periods import day_start
 
@@ -57,16 +55,10 @@ def learned(access: Access, since: datetime, filters: Filters) -> Selection:
 
 def by_store(access: Access, since: datetime) -> dict[str, int]:
     """The largest first."""
-
-    def count() -> dict[str, int]:
-        selection = learned(access, since, Filters())
-        sql = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
-        counted = fetch(sql, selection.params) if sql else []
-        return {store: n for store, n in sorted(counted, key=lambda row: -row[1]) if n}
-
-    return remember(
-        access.user_id, ("news", access.key, since, localdate()), count, versions.memories()
-    )
+    selection = learned(access, since, Filters())
+    sql = selection.rows(lambda carrier: f"'{carrier.name}', count(*)")
+    counted = fetch(sql, selection.params) if sql else []
+    return {store: n for store, n in sorted(counted, key=lambda row: -row[1]) if n}
 
 
 def by_conversation(access: Access, newest_first: Sequence[Memory]) -> list[Group]:

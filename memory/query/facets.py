@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property, partial
+from typing import Any
 
 import orjson
 from django.conf import settings
@@ -15,7 +16,7 @@ from memory.stores.models import Entity
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import Counted, Tables, latest, remember
+from novaberg_admin.cache import Counted, Tables, at_hand, remember
 from novaberg_admin.database import fetch
 from timeline import anchors
 
@@ -23,27 +24,28 @@ LONGEST_SPAN_MONTHS = 1200
 Periods = Counter[tuple[date, date]]
 """By first and last local day."""
 
-# A row counts once for a magnet, though it may hold that twice or in two spellings.
-_COUNTS = """
-    WITH m AS MATERIALIZED ({rows})
-    SELECT 'stores', store, count(*) FROM m GROUP BY 2
-    UNION ALL SELECT 'observers', observer, count(*) FROM m WHERE observer <> '' GROUP BY 2
-    UNION ALL SELECT 'emotions', min(lower(emotion)), sum(n)::int FROM (
-        SELECT emotion, count(*) n FROM m WHERE btrim(emotion) <> '' GROUP BY 1
-    ) u GROUP BY {emotion_key}
-    UNION ALL SELECT 'days', day::text, count(*) FROM m
-        WHERE day BETWEEN '0002-01-01' AND '9998-12-31' GROUP BY day
-    UNION ALL SELECT 'anchors', anchor_id::text, count(*)
-        FROM m WHERE anchor_id IS NOT NULL GROUP BY anchor_id
-    UNION ALL SELECT 'entities', e::text, count(*) FROM (
-        SELECT entity_ids, unnest(entity_ids) e, generate_subscripts(entity_ids, 1) i FROM m
-    ) u WHERE array_position(entity_ids, e) = i AND e IS NOT NULL GROUP BY e
-    UNION ALL SELECT 'themes', coalesce(name, t), count(*) FROM (
+# By field of `Facets`. A row counts once for a magnet, though it may hold that twice or in two
+# spellings.
+_COUNTS = {
+    "stores": "store, count(*) FROM m GROUP BY store",
+    "observers": "observer, count(*) FROM m WHERE observer <> '' GROUP BY observer",
+    "emotions": f"""min(lower(emotion)), sum(n)::int FROM (
+        SELECT emotion, count(*) n FROM m GROUP BY 1
+    ) u WHERE btrim(emotion) <> '' GROUP BY {emotion_key("emotion")}""",
+    "entities": """e::text, count(*) FROM (
+        SELECT entity_ids, unnest(entity_ids) e, generate_subscripts(entity_ids, 1) i
+        FROM m WHERE cardinality(entity_ids) > 0
+    ) u WHERE array_position(entity_ids, e) = i AND e IS NOT NULL GROUP BY e""",
+    "themes": """coalesce(name, t), count(*) FROM (
         SELECT themes, unnest(themes) t, generate_subscripts(themes, 1) i FROM m
     ) u LEFT JOIN json_to_recordset(%(respelled)s::json) r(t text, name text, commoner text[])
     USING (t) WHERE array_position(themes, t) = i AND (themes && commoner) IS NOT TRUE
-    AND t IS NOT NULL GROUP BY 2
-"""
+    AND t IS NOT NULL GROUP BY 2""",
+    "written_periods": """day::text, count(*) FROM m
+        WHERE day BETWEEN '0002-01-01' AND '9998-12-31' GROUP BY day""",
+    "anchor_periods": """anchor_id::text, count(*) FROM m
+        WHERE anchor_id IS NOT NULL GROUP BY anchor_id""",
+}
 
 
 @dataclass(frozen=True)
@@ -74,15 +76,24 @@ def facets(access: Access, filters: Filters) -> Facets:
     return remember(access.user_id, *_counting(access, filters))
 
 
-def latest_facets(access: Access, filters: Filters) -> Counted[Facets]:
-    """For a page that can say that they are being renewed."""
-    return latest(access.user_id, *_counting(access, filters))
+def facet(access: Access, filters: Filters, name: str) -> Counter[Any]:
+    """One field of `Facets`, in a fraction of the time."""
+    counted = remember(access.user_id, *_counting(access, filters, (name,)))
+    counts: Counter[Any] = getattr(counted, name)
+    return counts
 
 
-def _counting(access: Access, filters: Filters) -> tuple[Hashable, Callable[[], Facets], Tables]:
-    key = ("facets", access.key, replace(filters, order=BY_DATE))
+def facets_at_hand(access: Access, filters: Filters) -> Counted[Facets | None]:
+    """For a page that can say that they are being counted."""
+    return at_hand(access.user_id, *_counting(access, filters))
+
+
+def _counting(
+    access: Access, filters: Filters, names: tuple[str, ...] = tuple(_COUNTS)
+) -> tuple[Hashable, Callable[[], Facets], Tables]:
+    key = ("facets", access.key, replace(filters, order=BY_DATE), names)
     reads = versions.everything() if filters.origin else versions.memories()
-    return key, partial(_count, access, filters), reads
+    return key, partial(_count, access, filters, names), reads
 
 
 def by_month(periods: Periods) -> dict[date, int]:
@@ -103,29 +114,36 @@ def top_entities(access: Access, counts: Counter[int], limit: int) -> list[tuple
     return found[:limit]
 
 
-def _count(access: Access, filters: Filters) -> Facets:
+def _respellings(access: Access) -> str:
+    rarer = [
+        {"t": theme.spellings[rank], "name": theme.name, "commoner": theme.spellings[:rank]}
+        for theme in vocabulary(access).values()
+        for rank in range(1, len(theme.spellings))
+    ]
+    return orjson.dumps(rarer).decode()
+
+
+def _count(access: Access, filters: Filters, names: tuple[str, ...]) -> Facets:
     selection = Selection(access, filters)
     rows = selection.rows(
         "store, observer, emotion, entity_ids, themes, anchor_id,"
         " (written_at AT TIME ZONE %(zone)s)::date AS day"
     )
-    respelled = [
-        {"t": theme.spellings[rank], "name": theme.name, "commoner": theme.spellings[:rank]}
-        for theme in vocabulary(access, fresh=True).values()
-        for rank in range(1, len(theme.spellings))
-    ]
-    params = {"zone": settings.TIME_ZONE, "respelled": orjson.dumps(respelled).decode()}
+    params = {"zone": settings.TIME_ZONE}
+    if "themes" in names:
+        params["respelled"] = _respellings(access)
     found: dict[str, Counter[str]] = defaultdict(Counter)
     if rows:
-        sql = _COUNTS.format(rows=rows, emotion_key=emotion_key("emotion"))
-        for facet, value, number in sorted(fetch(sql, selection.params | params)):
-            found[facet][value] = number
-    pointed = {int(anchor_id): number for anchor_id, number in found["anchors"].items()}
+        counts = " UNION ALL ".join(f"SELECT '{name}', {_COUNTS[name]}" for name in names)
+        sql = f"WITH m AS ({rows}) {counts}"
+        for name, value, number in sorted(fetch(sql, selection.params | params)):
+            found[name][value] = number
+    pointed = {int(pk): number for pk, number in found["anchor_periods"].items()}
     periods: Periods = Counter()
     for anchor_id, entry in anchors.resolve(access, pointed).items():
         period = entry.period
         periods[period.first_day, period.last_day] += pointed[anchor_id]
-    days = {date.fromisoformat(day): number for day, number in found["days"].items()}
+    days = {date.fromisoformat(day): number for day, number in found["written_periods"].items()}
     return Facets(
         stores=found["stores"],
         observers=found["observers"],

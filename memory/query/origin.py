@@ -1,5 +1,7 @@
 """Whether a memory stems from the user's words or from the character's own impulse, as SQL."""
 
+from django.db.models import Q
+
 from memory.query.filters import IMPULSE
 from memory.stores.declared import LONG_TERM, PROPERTIES, SHORT_TERM
 from memory.stores.models import LogRow, TurnLink
@@ -12,13 +14,13 @@ def stems_from(access: Access, origin: str, carrier: Carrier) -> str | None:
     """Where the log lacks the turn, only a memory from the user's view counts as the user's."""
     if not (turn_id := _turn_id(carrier)):
         return None
-    turns = LogRow.objects.of(access).filter(kind=LogRow.TURN).values("turn_id")
-    impulses = turns.filter(content__contains={"herkunft": LogRow.OWN_IMPULSE})
-    logged, impulse = (
-        f"EXISTS (SELECT FROM ({sql}) turn WHERE turn_id = {turn_id})" if sql else "false"
-        for sql in map(literal_sql, [turns, impulses])
-    )
-    return impulse if origin == IMPULSE else f"(observer = 'user' OR {logged}) AND NOT {impulse}"
+    logged = LogRow.objects.of(access).filter(kind=LogRow.TURN)
+    is_impulse = Q(content__contains={"herkunft": LogRow.OWN_IMPULSE})
+    turns = literal_sql(logged.values("turn_id", is_impulse=is_impulse))
+    impulse = "NULL::boolean"
+    if turns:
+        impulse = f"(SELECT bool_or(is_impulse) FROM ({turns}) turn WHERE turn_id = {turn_id})"
+    return impulse if origin == IMPULSE else f"NOT coalesce({impulse}, observer <> 'user')"
 
 
 def _turn_id(carrier: Carrier) -> str | None:

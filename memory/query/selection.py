@@ -11,6 +11,7 @@ from memory.query.filters import ACTIVE, BY_DATE, BY_WEIGHT, Filters
 from memory.query.memories import COLUMNS, Memory, with_magnets
 from memory.query.origin import stems_from
 from memory.query.shortlist import shortlist
+from memory.stores.declared import LONG_TERM
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, union
@@ -84,8 +85,12 @@ class Selection:
 
         def first_rows(carrier: Carrier, rows: str) -> str:
             beyond = _beyond(start, carrier, Order(column, descending)) if start else "true"
-            ordered = f"""SELECT {COLUMNS}, {column} AS place {rows} AND {beyond}
-                ORDER BY place {direction}, id {direction}"""
+            by_place = f"AND {beyond} ORDER BY {column} {direction}, id {direction}"
+            ordered = f"SELECT {COLUMNS}, {column} AS place {rows} {by_place}"
+            if column == HEAVIEST.column and carrier is LONG_TERM and not self.patterns:
+                # No index has this order, and ids alone are sorted in half the time.
+                first = f"ARRAY(SELECT id {rows} {by_place} LIMIT {limit})"
+                return f"SELECT {COLUMNS}, {column} AS place {rows} AND id = ANY({first})"
             if not self.patterns:
                 return f"{ordered} LIMIT {limit}"
             # Words are costly to look for, so we sort first, and stop when the page is full.

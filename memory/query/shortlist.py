@@ -18,9 +18,9 @@ def shortlist(query: str, most: int | None = None) -> Shortlist:
     """It leaves out a store with more than `most` rows in the index, where matches are dense."""
     if not tsquery(query):
         return {}
-    moment, stores = versions.moment(), tuple(carriers())
-    newer = (_newer.__wrapped__ if moment.is_writing else _newer)(stores, moment.snapshot)
-    if not newer:
+    # Read first: whatever a horizon vouches for is in the index by then.
+    moment, known = versions.moment(), horizons()
+    if not (stores := [carrier for carrier in carriers() if carrier.name in known]):
         return {}
     limit = "ALL" if most is None else most + 1
     # Planned without the limit, which would tempt PostgreSQL to read the whole table.
@@ -29,13 +29,16 @@ def shortlist(query: str, most: int | None = None) -> Shortlist:
             SELECT number FROM {Words._meta.db_table} WHERE terms @@ %s::tsquery
         ) SELECT number FROM found LIMIT {limit}
     )"""
-    asked = [tsquery(query, mark(store)) for store in newer]
-    [indexed] = fetch(f"SELECT {', '.join(lookup for _store in newer)}", asked)
-    return {
-        store: ids + newer[store]
-        for store, ids in zip(newer, indexed, strict=True)
+    asked = [tsquery(query, mark(carrier.name)) for carrier in stores]
+    [found] = fetch(f"SELECT {', '.join(lookup for _store in stores)}", asked)
+    sparse = {
+        carrier: ids
+        for carrier, ids in zip(stores, found, strict=True)
         if most is None or len(ids) <= most
     }
+    since = tuple((carrier, known[carrier.name]) for carrier in sparse)
+    newer = (_newer.__wrapped__ if moment.is_writing else _newer)(since, moment.snapshot)
+    return {each.name: sparse[each] + newer[each.name] for each in sparse if each.name in newer}
 
 
 def mark(store: str) -> str:
@@ -58,17 +61,15 @@ def set_horizon(name: str, horizon: int) -> None:
     )
 
 
-@lru_cache(maxsize=2)
-def _newer(stores: tuple[Carrier, ...], snapshot: str) -> Shortlist:
+@lru_cache(maxsize=4)
+def _newer(since: tuple[tuple[Carrier, int], ...], snapshot: str) -> Shortlist:
     """It takes a look at every row, so it is kept until some transaction has ended."""
-    known = horizons()
     selects = [
         f"""SELECT '{carrier.name}', ARRAY(
             SELECT id::bigint FROM {carrier.model._meta.db_table}
-            WHERE {versions.written_since(known[carrier.name])} LIMIT {MOST_NEWER + 1}
+            WHERE {versions.written_since(horizon)} LIMIT {MOST_NEWER + 1}
         )"""
-        for carrier in stores
-        if carrier.name in known
+        for carrier, horizon in since
     ]
     found = fetch(" UNION ALL ".join(selects)) if selects else []
     return {store: ids for store, ids in found if len(ids) <= MOST_NEWER}

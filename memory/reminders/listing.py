@@ -103,7 +103,8 @@ def due(access: Access) -> list[tuple[Group, Reminder]]:
 
 def due_count(access: Access) -> int:
     key = "reminders", access.key, localdate()
-    return remember(access.user_id, key, lambda: len(due(access)))
+    reads = [table.model for table in TABLES.values() if table.model.installed()]
+    return remember(access.user_id, key, lambda: len(due(access)), reads)
 
 
 def _chosen(access: Access, among: list[Reminder]) -> set[str]:

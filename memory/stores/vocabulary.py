@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
 from typing import Self
 
 from novaberg_admin import versions
@@ -47,26 +46,25 @@ class Vocabulary(dict[str, Theme]):
         return list({text, *(theme.spellings if theme else ())})
 
 
-def vocabulary(access: Access, fresh: bool = False) -> Vocabulary:
-    """With every spelling stored now, and if `fresh`, their exact uses. Don't change it."""
-    (themes, horizon), renewing = _counted(access, fresh)
+def vocabulary(access: Access) -> Vocabulary:
+    """With every spelling stored now. Don't change it."""
+    (themes, horizon), renewing = _counted(access)
     return _with_newer_spellings(access, themes, horizon) if renewing else themes
 
 
 def last_vocabulary(access: Access) -> Vocabulary:
     """Quicker in a large store, where it may lack the themes of the last moments."""
-    themes, _horizon = _counted(access, fresh=False).value
+    themes, _horizon = _counted(access).value
     return themes
 
 
-def _counted(access: Access, fresh: bool) -> Counted[tuple[Vocabulary, int]]:
+def _counted(access: Access) -> Counted[tuple[Vocabulary, int]]:
     def count() -> tuple[Vocabulary, int]:
         horizon = versions.moment().horizon
         used = _uses(access, lambda carrier: "true")
         return Vocabulary({key: Theme.of(key, used[key]) for key in used}), horizon
 
-    key, reads = ("themes", access.key), versions.memories()
-    return latest(access.user_id, key, count, reads, wait_up_to=inf if fresh else None)
+    return latest(access.user_id, ("themes", access.key), count, versions.memories())
 
 
 def _with_newer_spellings(access: Access, themes: Vocabulary, horizon: int) -> Vocabulary:

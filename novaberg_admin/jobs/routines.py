@@ -77,7 +77,9 @@ def failures() -> dict[Routine, Failure]:
 
 
 def notice() -> str:
-    if not (labels := [str(failed.label) for failed in failures()]):
+    # As SQL, because every page runs it.
+    failed = fetch(f"SELECT routine FROM {Failure._meta.db_table} ORDER BY since")
+    if not (labels := [str(routines[name].label) for (name,) in failed if name in routines]):
         return ""
     message = _("Some of what you see may be out of date, as background work is failing: %(what)s.")
     return message % {"what": ", ".join(labels)}

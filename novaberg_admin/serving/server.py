@@ -23,6 +23,7 @@ from novaberg_admin.errors import Unavailable
 from novaberg_admin.serving import before_requests, warm_ups
 
 GRACE_SECONDS = 0.2
+SWITCH_SECONDS = 0.00025
 
 
 class Endpoint(NamedTuple):
@@ -107,24 +108,21 @@ def _load_in_worker(target: str) -> Any:
     # Ctrl-C reaches the whole group. While we load, leave it to the parent, which then ends us.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    # After each of its queries, a request waits this long for a thread that counts or loads.
+    sys.setswitchinterval(SWITCH_SECONDS)
     application = _application()
     threading.Thread(target=_warm_up, daemon=True).start()
     return application
 
 
 def _warm_up() -> None:
-    """It shares the interpreter with requests, so it waits for a quiet second, and gives way."""
+    """It shares the interpreter with requests, so it waits for a quiet second."""
     asked = threading.Event()
     before_requests.append(lambda path: asked.set())
     while asked.wait(1):
         asked.clear()
-    usual = sys.getswitchinterval()
-    sys.setswitchinterval(usual / 20)
-    try:
-        for warm_up in warm_ups:
-            warm_up()
-    finally:
-        sys.setswitchinterval(usual)
+    for warm_up in warm_ups:
+        warm_up()
 
 
 def _application() -> Any:

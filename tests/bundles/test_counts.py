@@ -1,23 +1,29 @@
 """A count is fresh or marked as being renewed, and it equals the page that it links to."""
 
+import itertools
 import time
 from datetime import UTC, datetime, timedelta
+from threading import Event
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 from django.conf import settings
-from django.db import transaction
+from django.db import connection, transaction
 from django.http import QueryDict
+from django.test.utils import CaptureQueriesContext
 
+from memory.health.checks import edges
 from memory.query import facets
 from memory.query.filters import Filters
 from memory.query.selection import Selection
+from memory.stores.models import Node
 from novaberg_admin import cache
 from novaberg_admin.database import fetch
 from tests import novaberg
 from tests.novaberg import entity, entry, node, short_term
 from tests.people import signed_in
+from tests.processes import eventually
 
 
 @pytest.fixture
@@ -31,6 +37,12 @@ def counted(monkeypatch):
 @pytest.fixture
 def large(monkeypatch):
     monkeypatch.setattr(cache, "SMALL_STORE", 0)
+    monkeypatch.setattr(cache, "REST", 0)
+    cache.forget_all()
+
+
+def settled(person, path):
+    return eventually(lambda: "load delay" not in (page := person.page(path).text) and page)
 
 
 def total(person):
@@ -87,16 +99,72 @@ def test_a_count_within_a_change_that_is_rolled_back_is_not_kept(nova):
 
 def test_a_large_stores_page_shows_the_last_count_marked_and_asks_again(curator, large):
     node()
-    assert "counting again" not in curator.page("facets/").text
+    assert "1 memory" in settled(curator, "facets/")
     node()
     stale = curator.page("facets/").text
     assert "1 memory" in stale
     assert "counting again" in stale
     assert 'hx-get="/p/meister/nova/facets/"' in stale
-    deadline = time.monotonic() + 20
-    while "counting again" in (page := curator.page("facets/").text):
-        assert time.monotonic() < deadline
-    assert "2 memories" in page
+    assert "2 memories" in settled(curator, "facets/")
+
+
+def test_a_large_stores_first_count_holds_up_no_page(curator, large, monkeypatch):
+    node(entity_ids=[404])
+    count, free = facets._count, Event()
+    monkeypatch.setattr(facets, "_count", lambda *asked: free.wait(60) and count(*asked))
+    monkeypatch.setattr(edges, "stale", lambda access: free.wait(60) and {})
+    try:
+        for path in "facets/", "counts/", "health/", "overview/findings/":
+            page = curator.page(path).text
+            assert "load delay" in page
+            assert "Every check passes" not in page
+    finally:
+        free.set()
+    assert "1 memory" in settled(curator, "facets/")
+    assert "1 finding" in settled(curator, "health/")
+
+
+def test_a_request_scans_no_large_table_to_tell_whether_it_has_changed(nova, large):
+    node()
+    cache.latest("meister", "key", int, [Node])
+    node()
+    with CaptureQueriesContext(connection) as queries:
+        assert cache.latest("meister", "key", int, [Node]).renewing
+    assert not [query for query in queries if "FROM lzg_knoten" in query["sql"]]
+
+
+def test_a_count_in_the_background_rests(nova, large, monkeypatch):
+    monkeypatch.setattr(cache, "REST", 10**6)
+    numbers = itertools.count(1)
+
+    def counted():
+        return cache.latest("meister", "resting", lambda: next(numbers), [Node])
+
+    node()
+    assert counted() == (1, False)
+    node()
+    eventually(lambda: counted() == (2, False))
+    node()
+    for _ in range(5):
+        assert counted() == (2, True)
+        time.sleep(0.03)
+
+
+def test_a_count_within_a_change_sees_that_change(nova):
+    node()
+    assert facets.facets(nova, Filters()).total == 1
+    with transaction.atomic():
+        node()
+        assert facets.facets(nova, Filters()).total == 2
+
+
+def test_one_facet_equals_its_part_of_all(nova):
+    anchor = entry(type="erinnerungs_anker", precision="day")
+    node(themes=["Garten", "garten"], entity_ids=[1, 1], anchor_id=anchor.pk, emotion="freude")
+    short_term(themen="Garten, Haus", entitaet_ids="1,2")
+    for name, counts in vars(facets.facets(nova, Filters())).items():
+        assert counts
+        assert facets.facet(nova, Filters(), name) == counts
 
 
 def test_a_large_store_finds_a_spelling_that_came_since_its_themes_were_counted(curator, large):

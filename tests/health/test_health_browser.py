@@ -1,8 +1,11 @@
+from threading import Event
+
 from playwright.sync_api import expect
 
 from memory.entities.actions import merge_entities
 from memory.health.checks import edges
 from memory.stores.models import Edge
+from novaberg_admin import cache
 from tests import novaberg
 from tests.novaberg import fresh
 
@@ -66,12 +69,16 @@ def test_a_double_click_or_a_held_key_repairs_one_finding_on_a_slow_line(tab):
 
 
 def test_the_page_does_not_wait_for_the_edges_of_a_large_store(tab, curator, monkeypatch):
-    monkeypatch.setattr(edges, "QUICK_EDGES", 0)
+    free, stale = Event(), edges.stale
+    monkeypatch.setattr(cache, "SMALL_STORE", 0)
+    monkeypatch.setattr(edges, "stale", lambda access: free.wait(30) and stale(access))
     a, b = novaberg.node(themes=["Regen"]), novaberg.node(themes=["Regen"])
     novaberg.insert(Edge, a_id=a.pk, b_id=b.pk, raw_weight=1, weight=1)
     first = curator.page("health/")
     assert (first.context["total"], "Every check passes" in first.text) == (0, False)
     page = tab.open("health/")
+    expect(page.get_by_text("Still checking")).to_be_visible()
+    free.set()
     expect(page.locator("#check-stale-edges")).to_be_visible()
     expect(page.locator(".page-head")).to_contain_text("1 finding")
     expect(page.get_by_text("Still checking")).to_have_count(0)

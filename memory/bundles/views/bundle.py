@@ -8,7 +8,7 @@ from memory.bundles import sidebar
 from memory.bundles.export import ExportInput, download
 from memory.bundles.page import bundle_page, listed
 from memory.query import finding, lookup, search
-from memory.query.facets import latest_facets
+from memory.query.facets import facets_at_hand
 from memory.query.filters import Filters
 from memory.ui.links import LACKING, OBSERVERS, ORIGINS
 from memory.ui.rows import Chips, rows
@@ -43,7 +43,9 @@ def row(request: HttpRequest, access: Access, ref: str) -> HttpResponse:
 @pair_page
 def counts(request: HttpRequest, access: Access) -> HttpResponse:
     filters = Filters.read(request.GET)
-    counted, renewing = latest_facets(access, filters)
+    counted, renewing = facets_at_hand(access, filters)
+    if not counted:
+        return render(request, "bundles/facets.html#counting")
     context = {
         "total": counted.total,
         "renewing": renewing,

@@ -13,7 +13,7 @@ from rest_framework.serializers import DateField
 
 from memory.bundles.heat import ANCHOR, WRITTEN, HeatMap
 from memory.bundles.indexes import IndexInput, index_page
-from memory.query.facets import facets
+from memory.query.facets import facet
 from memory.query.filters import Filters
 from memory.ui.links import last_of_month
 from memory.ui.rows import Chips
@@ -32,7 +32,7 @@ class TimeInput(Input):
 @pair_page
 def themes(request: HttpRequest, access: Access) -> HttpResponse:
     asked = IndexInput.read(without_blanks(request.GET))
-    counts, chips, typed = facets(access, Filters()).themes, Chips(access), fold(asked.q)
+    counts, chips, typed = facet(access, Filters(), "themes"), Chips(access), fold(asked.q)
     found = {name: (name, n) for name, n in counts.items() if not typed or typed in fold(name)}
     page = index_page(asked, found)
     context = {
@@ -47,8 +47,10 @@ def themes(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def time(request: HttpRequest, access: Access) -> HttpResponse:
-    asked, counted = TimeInput.read(without_blanks(request.GET)), facets(access, Filters())
-    periods = counted.anchor_periods if asked.by == ANCHOR else counted.written_periods
+    asked = TimeInput.read(without_blanks(request.GET))
+    periods = facet(
+        access, Filters(), "anchor_periods" if asked.by == ANCHOR else "written_periods"
+    )
     heat = HeatMap(access, asked.by, periods)
     month = asked.month or max((each for each in heat.months if each <= localdate()), default=None)
     context: dict[str, Any] = {"by": asked.by, "years": heat.years(month)}

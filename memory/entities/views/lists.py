@@ -12,7 +12,7 @@ from memory.entities.cards import cards
 from memory.entities.duplicates import duplicates
 from memory.entities.finding import entities_named
 from memory.entities.tables import ENTITIES
-from memory.query.facets import facets
+from memory.query.facets import facet
 from memory.query.filters import Filters
 from memory.stores.models import Entity, EntityType
 from memory.ui.rows import Chips
@@ -30,7 +30,7 @@ class EntityIndexInput(IndexInput):
 @pair_page
 def index(request: HttpRequest, access: Access) -> HttpResponse:
     asked = EntityIndexInput.read(without_blanks(request.GET))
-    counts, chips = facets(access, Filters()).entities, Chips(access)
+    counts, chips = facet(access, Filters(), "entities"), Chips(access)
     found = entities_named(access, asked.q).order_by()
     if asked.type:
         found = found.filter(type=asked.type)

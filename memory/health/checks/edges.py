@@ -14,8 +14,6 @@ from memory.stores.models import Edge, Node
 from novaberg_admin.access.grants import Access
 from timeline.carrier import TIMELINE
 
-QUICK_EDGES = 30_000
-
 
 def _stale(access: Access) -> Iterator[Finding]:
     if not Edge.installed():
@@ -51,5 +49,4 @@ STALE = Check(
     explanation=_("They contradict the present magnets, and go on steering what she recalls."),
     find=_stale,
     renew=_renew,
-    is_slow=lambda: Edge.installed() and Edge.objects.all()[QUICK_EDGES:].exists(),
 )

@@ -3,7 +3,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from memory.entities.serializers import Search
-from memory.query.facets import facets
+from memory.query.facets import facet
 from memory.query.filters import Filters
 from memory.world.actions.themes import keep_apart, merge_themes, remove_themes
 from memory.world.serializers.themes import (
@@ -24,7 +24,7 @@ class Themes(PairAPI):
     def get(self, request: Request) -> Response:
         """The pair's themes, the most used first."""
         asked = Search.read(request.query_params)
-        themes = [Used(*counted) for counted in facets(self.access, Filters()).themes.items()]
+        themes = [Used(*counted) for counted in facet(self.access, Filters(), "themes").items()]
         if typed := fold(asked.q):
             themes = [theme for theme in themes if typed in fold(theme.name)]
         return paged(request, page_of_list(themes, asked, lambda each: each.place), ThemeSerializer)

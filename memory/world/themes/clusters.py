@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from memory.query.facets import facets
+from memory.query.facets import facet
 from memory.query.filters import Filters
 from memory.world.tables import DISTINCT_THEMES
 from memory.world.themes import likeness
@@ -38,7 +38,7 @@ def clusters(access: Access) -> list[Cluster]:
     """One that was kept apart comes back when it gains a member."""
 
     def find() -> list[Cluster]:
-        uses, apart = facets(access, Filters()).themes, KeptApart(access)
+        uses, apart = facet(access, Filters(), "themes"), KeptApart(access)
         found = (group for group in likeness.clusters(uses) if not apart.covers(group))
         return [Cluster([Used(theme, uses[theme]) for theme in group]) for group in found]
 
