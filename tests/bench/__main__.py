@@ -11,20 +11,24 @@ from pathlib import Path
 
 from tests.bench.report import table
 
-SIZES = ["real", "decade", "fleet"]
+SIZES = ["real", "decade"]
 
 
 def options():
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     scratch = Path(tempfile.gettempdir(), "novaberg-bench")
-    parser.add_argument("sizes", nargs="*", metavar="SIZE", help=f"of {SIZES}; default: all")
+    parser.add_argument("sizes", nargs="*", metavar="SIZE", help="real, decade; default: both")
     parser.add_argument("--folder", type=Path, default=scratch, help="keeps the data between runs")
     parser.add_argument("--rebuild", action="store_true", help="build the data anew")
     parser.add_argument("--seed", type=int, default=7, help="picks the filters, and new data")
     parser.add_argument("--rounds", type=int, default=15, help="timings of each case")
-    parser.add_argument("--seconds", type=int, default=60, help="of eight curators at once")
-    parser.add_argument("--port", type=int, default=0, help="of their server; default: a free one")
-    parser.add_argument("--only", default="", metavar="REGEX", help="cases by their name")
+    parser.add_argument("--seconds", type=int, default=300, help="of the curators' walk")
+    parser.add_argument(
+        "--only",
+        default="",
+        metavar="REGEX",
+        help="cases by name, and the parts: first start, share, edges, walk, pause, indexes",
+    )
     parser.add_argument("--profile", action="store_true", help="show each case's slowest SQL")
     chosen = parser.parse_args()
     if unknown := set(chosen.sizes) - set(SIZES):
@@ -32,30 +36,44 @@ def options():
     return chosen
 
 
-def measure(size, chosen):
+def measure(size, chosen, turn, together):
     """Settings name one home, so each size gets a process."""
     import django
 
     # Leave through the `with` blocks, which stop the servers.
     signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
-    for name in ("POSTGRES_URL", "REDIS_URL", "NOVABERG_ADMIN_READ_ONLY", "NOVABERG_ADMIN_URL"):
+    for name in ("POSTGRES_URL", "REDIS_URL", "OLLAMA_GPU_URL"):
+        os.environ.pop(name, None)
+    for name in ("NOVABERG_ADMIN_READ_ONLY", "NOVABERG_ADMIN_URL"):
         os.environ.pop(name, None)
     os.environ["NOVABERG_ADMIN_HOME"] = str(chosen.folder / size)
     os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
-    django.setup()
+    try:
+        django.setup()
+        from tests.bench.run import run
 
-    from tests.bench.run import run
+        figures = run(size, chosen, turn, together)
+    except BaseException:
+        together.abort()
+        raise
+    (chosen.folder / f"{size}.json").write_text(json.dumps(figures))
 
-    (chosen.folder / f"{size}.json").write_text(json.dumps(run(size, chosen)))
+
+def main():
+    chosen, forking = options(), multiprocessing.get_context("fork")
+    sizes = chosen.sizes or SIZES
+    shared = chosen, forking.Lock(), forking.Barrier(len(sizes))
+    processes = {size: forking.Process(target=measure, args=(size, *shared)) for size in sizes}
+    for process in processes.values():
+        process.start()
+    for process in processes.values():
+        process.join()
+    done = [size for size, process in processes.items() if not process.exitcode]
+    results = {size: json.loads((chosen.folder / f"{size}.json").read_text()) for size in done}
+    print(f"\n{table(results)}")
+    if failed := set(sizes) - set(done):
+        raise SystemExit(f"Failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":
-    chosen, results = options(), {}
-    for size in chosen.sizes or SIZES:
-        process = multiprocessing.get_context("fork").Process(target=measure, args=(size, chosen))
-        process.start()
-        process.join()
-        if process.exitcode:
-            raise SystemExit(f"The size {size} failed.")
-        results[size] = json.loads((chosen.folder / f"{size}.json").read_text())
-    print(f"\n{table(results)}")
+    main()

@@ -3,7 +3,6 @@
 from django.contrib import admin
 from django.urls import path
 
-from memory.stores import hashes
 from memory.stores.models import Node
 from novaberg_admin import urls
 
@@ -43,12 +42,6 @@ class NodeAdmin(admin.ModelAdmin):
 
     def has_view_permission(self, request, obj=None):
         return True
-
-
-def list_short_term_as_novaberg_does(access):
-    with hashes.connected() as redis:
-        keys = redis.keys(f"kzg:{access.user_id}:{access.character_id}:*")
-        return [(redis.hgetall(key), redis.ttl(key)) for key in keys]
 
 
 stock = admin.AdminSite(name="stock")

@@ -1,77 +1,99 @@
 """The cases that have a baseline."""
 
+import gzip
 from functools import partial
 from itertools import cycle
 from urllib.parse import parse_qs, urlsplit
 
 from memory.stores.models import Entity
-from tests.bench.baselines import STOCK_LIST, list_short_term_as_novaberg_does
+from tests.bench.baselines import STOCK_LIST
 from tests.bench.timing import Case
+from tests.bench.writer import reinforce
+from tests.processes import eventually
 
 DEEP_PAGE = 40
+PAGE_RATIO, API_RATIO, SEARCH_RATIO = 0.4, 0.33, 0.125
+NO_MATCH = ["Zeppelin", "Quittengelee", "Dachgepäckträger", "Mofa", "Wuppertal"]
 
 
 def cases(curator, size):
+    yield from _lists(curator)
+    yield from _searches(curator, 1 if size == "real" else SEARCH_RATIO)
+    facets, stock = partial(curator.open, "facets/"), partial(curator.open, STOCK_LIST)
+    yield Case("facets, while nothing changes", facets, stock, 1, before=partial(_counted, facets))
+
+
+def _lists(curator):
     entities, themes, ranked = curator.counts.entities, curator.counts.themes, curator.ranked
+    theme = {"theme": ranked(themes, 0, 3)}
     bundles = {
         "all": {},
-        "common entity": {"entity": ranked(entities, 0, 3)},
-        "rare entity": {"entity": ranked(entities, 100, 300)},
-        "common theme": {"theme": ranked(themes, 0, 3)},
-        "rare theme": {"theme": ranked(themes, 150, 500)},
+        "a common entity": {"entity": ranked(entities, 0, 3)},
+        "a common theme": theme,
     }
     for name, query in bundles.items():
-        yield from _listed(curator, f"bundle: {name}", "memories/", "memories/", query, query, 0.5)
-
-    yield from _listed(curator, "queue", "butler/list/", "queue/", {}, {"loose": 1}, 0.5)
-
-    rare = Entity.objects.in_bulk([ranked(entities, 300, 400) for _ in range(5)]).values()
-    searches = {
-        "common word": ["Garten", "Bruno", "Teleskop", "Werkstatt", "Kilometer"],
-        "rare word": [entity.name for entity in rare],
-        "two words": ["Anna Risotto", "Tobias Titisee", "Brahms Cello", "Gisela Schach"],
-        "no match": ["Zeppelin", "Quittengelee", "Dachgepäckträger", "Mofa", "Hamburg"],
-    }
-    for name, words in searches.items():
-        yield from _searched(curator, f"search: {name}", words, None if size == "real" else 0.2)
-
-    novaberg = partial(list_short_term_as_novaberg_does, curator.access)
-    ratio = 0.01 if size == "decade" else 0.05
-    yield Case("short-term, page", partial(curator.open, "memories/", store="kzg"), novaberg, ratio)
-    yield Case("short-term, API", partial(curator.get, "memories/", store="kzg"), novaberg, ratio)
+        yield from _listed(curator, f"list: {name}", "memories/", "memories/", query, query)
+    if cursor := _deep_cursor(curator):
+        name, deep = f"list: all, from row {50 * (DEEP_PAGE - 1):,}", {"cursor": cursor}
+        yield from _listed(curator, name, "memories/", "memories/", deep, {"p": DEEP_PAGE})
+    yield from _listed(curator, "list: loose notes", "butler/list/", "queue/", {}, {"loose": 1})
+    ours, stock = (partial(curator.open, path, **theme) for path in ("memories/", STOCK_LIST))
+    name, write = "list: a common theme after a write, page", partial(reinforce, curator)
+    yield Case(name, ours, stock, PAGE_RATIO, before=write)
 
 
-def _listed(curator, name, page, api, query, stock_query, ratio):
+def _listed(curator, name, page, api, query, stock_query):
     stock = partial(curator.open, STOCK_LIST, **stock_query)
-    yield Case(f"{name}, page", partial(curator.open, page, **query), stock, ratio)
-    yield Case(f"{name}, API", partial(curator.get, api, **query), stock, ratio)
-    has_deep_page = not curator.browser.get(STOCK_LIST, {**stock_query, "p": DEEP_PAGE}).has_header(
-        "Location"
-    )
-    if has_deep_page and (cursor := _deep_cursor(curator, api, query)):
-        stock, query = partial(stock, p=DEEP_PAGE), {**query, "cursor": cursor}
-        yield Case(f"{name}, page {DEEP_PAGE}", partial(curator.open, page, **query), stock, ratio)
-        yield Case(f"{name}, API {DEEP_PAGE}", partial(curator.get, api, **query), stock, ratio)
+    yield Case(f"{name}, page", partial(curator.open, page, **query), stock, PAGE_RATIO)
+    yield Case(f"{name}, API", partial(curator.get, api, **query), stock, API_RATIO)
 
 
-def _searched(curator, name, words, ratio):
+def _searches(curator, ratio):
+    def words(first, last):
+        return [curator.ranked(curator.words, first, last) for _ in range(5)]
+
+    rare = [curator.ranked(curator.counts.entities, 300, 400) for _ in range(5)]
+    searches = {
+        "a very common word": words(0, 5),
+        "a common word": words(20, 200),
+        "a rare name": [entity.name for entity in Entity.objects.in_bulk(rare).values()],
+        "two words": list(map(" ".join, zip(words(0, 20), words(20, 200), strict=True))),
+        "no match": NO_MATCH,
+    }
+    for name, queries in searches.items():
+        yield _searched(curator, f"words: {name}, page", curator.open, queries, ratio)
+    mixed = [queries[0] for queries in searches.values()]
+    yield _searched(curator, "words: one of each, API", curator.get, mixed, ratio)
+    name = "words: one of each after a write, page"
+    yield _searched(curator, name, curator.open, mixed, ratio, reinforce)
+
+
+def _searched(curator, name, through, queries, ratio, meanwhile=lambda curator: None):
     """Words differ widely in cost, so each round takes the next."""
-    query, coming = {}, cycle(words)
+    query, coming = {}, cycle(queries)
 
-    def search(through, path):
-        return lambda: through(path, **query)
+    def before():
+        query.update(q=next(coming))
+        meanwhile(curator)
 
-    stock = search(curator.open, STOCK_LIST)
-    for route, through in ("page", curator.open), ("API", curator.get):
-        ours = search(through, "memories/")
-        turn = {"before": lambda: query.update(q=next(coming)), "fewest_rounds": len(words)}
-        yield Case(f"{name}, {route}", ours, stock, ratio, **turn)
+    return Case(
+        name,
+        lambda: through("memories/", **query),
+        lambda: curator.open(STOCK_LIST, **query),
+        ratio,
+        before=before,
+        fewest_rounds=len(queries),
+    )
 
 
-def _deep_cursor(curator, api, query):
+def _counted(facets):
+    eventually(lambda: b"load delay" not in gzip.decompress(facets().content))
+
+
+def _deep_cursor(curator):
     cursor = {}
     for limit in (500, 500, 500, 50 * (DEEP_PAGE - 1) - 1500):
-        if not (following := curator.get(api, **query, **cursor, limit=limit).json()["next"]):
+        if not (following := curator.get("memories/", **cursor, limit=limit).json()["next"]):
             return None
         cursor = {"cursor": parse_qs(urlsplit(following).query)["cursor"][0]}
     return cursor["cursor"]

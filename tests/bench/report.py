@@ -7,6 +7,12 @@ class Figure(NamedTuple):
     value: str
     missed: bool = False
 
+    @classmethod
+    def of(cls, name, value, unit, most=None):
+        number = f"{value:,.1f}" if value < 10 else f"{value:,.0f}"
+        target = f"{most:,} {unit}" if most else ""
+        return cls(name, target, f"{number} {unit}", bool(most and value > most))
+
 
 def table(results):
     """Markdown, with a column for each size. Bold marks a missed target."""
@@ -18,7 +24,8 @@ def table(results):
                 rows[name] = {"case": name, "target": ""}
                 names.insert(position, name)
             position = names.index(name) + 1
-            rows[name]["target"] = rows[name]["target"] or target
+            targets = filter(None, [rows[name]["target"], target])
+            rows[name]["target"] = "; ".join(dict.fromkeys(targets))
             rows[name][size] = f"**{value}**" if missed else value
     columns = ["case", "target", *results]
     lines = [columns, ["---"] * len(columns)]

@@ -1,65 +1,54 @@
+"""One size's run. The sizes take turns at what needs a quiet machine, and walk together."""
+
 import re
 import sys
+from contextlib import ExitStack, suppress
 from itertools import chain
+from threading import BrokenBarrierError
 
 from django.conf import settings
-from django.db.models import F
-from pgvector.django import CosineDistance
 
-from memory.meaning import neighbours
-from memory.query import lookup
-from memory.stores import indexes
-from memory.stores.models import Node
 from novaberg_admin.embedded.servers import running
-from tests.bench import lists, pages, served
-from tests.bench.report import Figure
+from tests.bench import background, lists, pages, server, walk
 from tests.bench.store import Curator, build, working_copy
-from tests.bench.timing import measure, milliseconds
-
-NEIGHBOURS = 10
+from tests.bench.timing import measure
 
 
-def run(size, options):
+def run(size, options, turn, together):
     settings.ROOT_URLCONF = "tests.bench.baselines"
-    is_chosen = re.compile(options.only).search
-    with running(settings.HOME):
-        build(size, options)
-        with working_copy():
-            print(f"\n{size}", file=sys.stderr)
+    is_chosen, figures = re.compile(options.only).search, []
+
+    def note(found):
+        for figure in found:
+            print(f"{size:7}{figure.name:62} {figure.value}", file=sys.stderr)
+            figures.append(figure)
+
+    with running(settings.HOME), server.ollama() as ollama, ExitStack() as stack:
+        with turn:
+            build(size, options)
+            if is_chosen("first start"):
+                note(background.first_start(ollama))
+            stack.enter_context(working_copy())
             curator = Curator(options.seed)
-            cases = chain(lists.cases(curator, size), pages.cases(curator, size))
-            figures = [measure(case, size, options) for case in cases if is_chosen(case.name)]
-            if size != "fleet" and is_chosen("recall"):
-                figures.append(recall(curator, options.rounds))
-            if is_chosen("served"):
-                figures += served.figures(curator, size, options)
-            if size == "decade" and is_chosen("price of the indexes"):
-                figures.append(price_of_the_indexes(curator))
+            serving = stack.enter_context(server.Server(ollama))
+            note(server.later_start(serving, curator))
+            background.caught_up()
+            cases = chain(lists.cases(curator, size), pages.cases(curator))
+            note(measure(case, options) for case in cases if is_chosen(case.name))
+            if is_chosen("share"):
+                note([pages.share_of_the_exact_ten(curator)])
+            if is_chosen("edges"):
+                note(background.renewals(curator))
+            background.caught_up()
+        with suppress(BrokenBarrierError):
+            together.wait()
+        if is_chosen("walk"):
+            note(walk.figures(serving, curator, size, options))
+        if is_chosen("pause"):
+            note(server.after_a_pause(serving, curator))
+        note(serving.peaks())
+        serving.stop()
+        if is_chosen("indexes"):
+            with turn:
+                note([background.price_of_the_indexes(curator)])
     return figures
-
-
-def recall(curator, rounds):
-    access, found = curator.access, 0
-    for _ in range(rounds):
-        memory = lookup.memory(access, curator.some_node())
-        distance = CosineDistance("embedding", neighbours.embedding(access, memory))
-        others = Node.objects.of(access).filter(active=True).exclude(pk=memory.id)
-        exact = set(others.order_by(distance).values_list("pk", flat=True)[:NEIGHBOURS])
-        found += sum(pk in exact for pk, _ in neighbours.nearest(access, memory, NEIGHBOURS))
-    name = f"recall of the {NEIGHBOURS} nearest neighbours"
-    return Figure(name, "", f"{found / rounds / NEIGHBOURS:.1%}")
-
-
-def price_of_the_indexes(curator):
-    """Novaberg rewrites every node's weight daily. This drops the indexes, so it comes last."""
-
-    def decay(ids):
-        nodes = Node.objects.filter(pk__in=ids)
-        return milliseconds(lambda: nodes.update(decayed_weight=F("decayed_weight") * 0.99))
-
-    indexed = decay(curator.nodes[:5000])
-    for name in indexes.present():
-        indexes.drop(name)
-    plain = decay(curator.nodes[5000:10_000])
-    value = f"{indexed:,.0f} of {plain:,.0f} = {indexed / plain:.2g}"
-    return Figure("Novaberg's update of 5,000 nodes, with the indexes and without", "", value)

@@ -1,6 +1,8 @@
 """A size's data, built once and kept, and a curator who works on it."""
 
+import re
 import sys
+from collections import Counter
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import cached_property
@@ -10,18 +12,16 @@ from random import Random
 import psycopg
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.db import connections
 from django.test import Client
 from django.utils import timezone
 from knox.models import AuthToken
 
 from memory.demo.load import generating
-from memory.meaning import signatures
 from memory.query.facets import facets
 from memory.query.filters import Filters
 from memory.stores.models import Entity, Node
-from memory.stores.sync import sync
+from memory.stores.sync import leave
 from novaberg_admin.access.pairs import granted
 from novaberg_admin.database import fetch
 from novaberg_admin.embedded.home import DATABASE
@@ -38,21 +38,16 @@ KEEPS_FOR = timedelta(days=2)
 
 
 def build(size, options):
-    # Our own tables are made anew, as the kept ones may stem from other migrations.
-    fetch(f"DROP SCHEMA IF EXISTS {settings.OUR_SCHEMA} CASCADE")
     prepare()
     first = Entity.objects.order_by("pk").first()
     built_at = first and first.written_at + timedelta(SIZES[size][0].days)
     if options.rebuild or not built_at or timezone.now() - built_at > KEEPS_FOR:
         print(f"Building {size} in {settings.HOME.path}", file=sys.stderr)
-        call_command("indexes", "--drop", stdout=sys.stderr)
         novaberg.wipe()
         with generating(SIZES[size], options.seed):
             pass
-    sync()
-    signatures.catch_up()
-    call_command("indexes", "--drop" if size == "real" else "--create", stdout=sys.stderr)
-    fetch("VACUUM ANALYZE")
+        fetch("VACUUM ANALYZE")
+    leave()
 
 
 @contextmanager
@@ -82,7 +77,7 @@ class Curator:
         self.access = granted(account, "bench", "nova")
         self.random = Random(seed)
         self._numbers = count()
-        self.token = AuthToken.objects.create(account, timedelta(hours=1))[1]
+        self.token = AuthToken.objects.create(account, timedelta(hours=3))[1]
         self.browser = Client(headers={"host": "localhost", "accept-encoding": "gzip"})
         self.browser.force_login(account, MODEL_BACKEND)
         self.script = Client(headers={"host": "localhost", "authorization": f"Token {self.token}"})
@@ -121,6 +116,27 @@ class Curator:
     def nodes(self):
         ids = Node.objects.of(self.access).filter(active=True).order_by("pk")
         return list(ids.values_list("pk", flat=True))
+
+    def some_text(self):
+        return Node.objects.get(pk=self.random.choice(self.nodes)).text
+
+    def some_question(self):
+        return " ".join(self.some_text().split()[:8])
+
+    @cached_property
+    def words(self):
+        """The nouns and names of some memories, by how often they occur."""
+        nodes = Node.objects.filter(pk__in=self.random.sample(self.nodes, 250))
+        texts = " ".join(nodes.values_list("text", flat=True))
+        return Counter(re.findall(r"(?<=\w )[A-ZÄÖÜ]\w{3,}", texts))
+
+    @cached_property
+    def loose(self):
+        return [row["ref"] for row in self.get("queue/", limit=500).json()["results"]]
+
+    @cached_property
+    def conversations(self):
+        return [each["id"] for each in self.get("conversations/", limit=200).json()["results"]]
 
     def some_node(self):
         return f"lzg:{self.random.choice(self.nodes)}"

@@ -10,6 +10,7 @@ from tests.bench.report import table
 from tests.bench.sizes import REAL
 from tests.bench.store import Curator
 from tests.bench.timing import measure
+from tests.jobs import catch_up
 
 
 def test_every_case_runs(stores, settings):
@@ -17,7 +18,8 @@ def test_every_case_runs(stores, settings):
     small = replace(REAL, nodes=300, short_term=60, knowledge=9, files=5, edges_per_node=2)
     with generating([small], seed=7):
         pass
+    catch_up()
     curator, options = Curator(seed=7), SimpleNamespace(rounds=1, profile=False)
-    cases = chain(lists.cases(curator, "real"), pages.cases(curator, "real"))
-    figures = [measure(replace(case, once=True), "real", options) for case in cases]
+    cases = chain(lists.cases(curator, "real"), pages.cases(curator))
+    figures = [measure(replace(case, once=True), options) for case in cases]
     assert len(table({"real": figures}).splitlines()) == len(figures) + 2, "names are unique"

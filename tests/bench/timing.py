@@ -24,7 +24,7 @@ class Case:
     ratio: float | None = None
     """The target: our median over the baseline's."""
     p95: float | None = None
-    """The target in ms, which holds up to the decade size."""
+    """The target in ms."""
     before: Callable = lambda: None
     """Runs before each call, untimed."""
     fewest_rounds: int = 3
@@ -38,7 +38,7 @@ def milliseconds(call):
     return 1000 * (time.perf_counter() - started)
 
 
-def measure(case, size, options):
+def measure(case, options):
     if not case.once:
         case.before()
         case.call()
@@ -55,29 +55,19 @@ def measure(case, size, options):
         ours.append(milliseconds(case.call))
         if case.baseline:
             theirs.append(milliseconds(case.baseline))
-    figure = _judge(case, size, ours, theirs)
-    sent = len(getattr(answer, "content", b""))
-    print(
-        f"{case.name:52} {median(ours):7.1f} ms  p95 {np.percentile(ours, 95):7.1f}"
-        f" {len(queries):3} queries {sent:7,} B"
-        + (
-            f"  baseline {median(theirs):7.1f}  {median(ours) / median(theirs):.3f}"
-            if theirs
-            else ""
-        )
-        + "  MISSED" * figure.missed,
-        file=sys.stderr,
-    )
     if options.profile:
+        print(
+            f"{len(queries)} queries, {len(getattr(answer, 'content', b'')):,} B", file=sys.stderr
+        )
         for query in sorted(queries, key=lambda query: -float(query["time"]))[:2]:
             print(f"    {query['time']} s  {' '.join(query['sql'].split())[:400]}", file=sys.stderr)
-    return figure
+    return _judge(case, ours, theirs)
 
 
-def _judge(case, size, ours, theirs):
+def _judge(case, ours, theirs):
     if not theirs:
         p95 = np.percentile(ours, 95)
-        missed = bool(case.p95 and size != "fleet" and p95 > case.p95)
+        missed = bool(case.p95 and p95 > case.p95)
         target = f"{case.p95:,} ms" if case.p95 else ""
         value = f"{p95:,.0f}" if case.once else f"{median(ours):,.0f} / {p95:,.0f}"
         return Figure(case.name, target, value, missed)
