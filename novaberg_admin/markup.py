@@ -14,7 +14,8 @@ from markdown_it.token import Token
 LONGEST = 20_000
 """A longer text stays as it is, since parsing it could hold up a request."""
 
-_MARKUP = re.compile(r"[*`]|\]\(|\B_|^ *(?:[#>|+-])", re.MULTILINE)
+# Each way starts with a plain sign, which lets the search skip all others.
+_MARKUP = re.compile(r"\*|`|\]\(|_(?<=\w_)|\n *[#>|+-]")
 _STAR_IN_A_WORD = re.compile(r"(?<=[^\W_])\*(?=[^\W_])")
 _RULES = [
     *("blockquote", "fence", "heading", "hr", "list", "table"),
@@ -30,7 +31,7 @@ def rendered(text: str) -> SafeString:
 
 def stripped(text: str) -> str:
     """The words alone, for a row, a dialog or the journal. It is plain text, and not escaped."""
-    if len(text) > LONGEST or not _MARKUP.search(text):
+    if len(text) > LONGEST or not _MARKUP.search(f"\n{text}"):
         return text
     return "".join(_words(_parser().parse(text))).strip() or text
 

@@ -35,6 +35,7 @@ class Server(Instance):
             POSTGRES_URL=database,
             REDIS_URL=settings.REDIS_URL,
             OLLAMA_GPU_URL=ollama,
+            PYTHONDONTWRITEBYTECODE="",
         )
 
     def stop(self):
