@@ -38,6 +38,11 @@ def patiently(attempt: Callable[[], Result], seconds: float | None = None) -> Re
     raise Unavailable(_("The database is busy. Try again in a moment."))
 
 
+def hardly_wait() -> None:
+    """For the rest of this transaction, since Novaberg may be waiting for a row that it holds."""
+    fetch("SET LOCAL lock_timeout = 10")
+
+
 def retry_statements(connection: Any, **signal: Any) -> None:
     if _retry_statement not in connection.execute_wrappers:
         connection.execute_wrappers.insert(0, _retry_statement)

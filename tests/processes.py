@@ -118,8 +118,10 @@ class Visitor:
         self._opener = urllib.request.build_opener(cookies, urllib.request.ProxyHandler({}))
 
     def ask(self, url, data=None):
-        headers = self.headers | {"Content-Type": "application/json"}
-        request = urllib.request.Request(url, data and json.dumps(data).encode(), headers)
+        return self.send(url, data and json.dumps(data).encode(), "application/json")
+
+    def send(self, url, body, content_type):
+        request = urllib.request.Request(url, body, self.headers | {"Content-Type": content_type})
         try:
             response = self._opener.open(request, timeout=60)
         except urllib.error.HTTPError as refusal:

@@ -2,8 +2,6 @@ from datetime import timedelta
 from functools import partial
 from typing import Any
 
-from django.db.models import F, Value
-from django.db.models.functions import Greatest, Least
 from django.http import StreamingHttpResponse
 from django.urls import path
 from django.utils.timezone import now
@@ -25,7 +23,7 @@ from timeline.calendars.limits import uploaded
 from timeline.conflicts import duplicates
 from timeline.dates.field import read_change, read_date, read_moment, read_period
 from timeline.models import Entry
-from timeline.periods import EARLIEST, LATEST, Period, Precision
+from timeline.periods import Period, Precision
 from timeline.revision import Wish
 from timeline.serializers import EntrySerializer, Listed
 from timeline.typed import period_of
@@ -46,9 +44,7 @@ class Entries(PairAPI):
         rows = asked.rows(self.access, office.remembered(self.access))
         if asked.first or asked.last:
             rows = schedule.touching(rows, asked.first, asked.last)
-        # A cursor can't hold the time `infinity`.
-        rows = rows.annotate(at=Least(Greatest(F("start"), Value(EARLIEST)), Value(LATEST)))
-        page = page_of_rows(rows, asked, "at", "pk")
+        page = page_of_rows(rows, asked, "start", "pk")
         return paged(request, page.showing(Listed.all(self.access, page.items)), EntrySerializer)
 
     @extend_schema(

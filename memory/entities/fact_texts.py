@@ -7,16 +7,29 @@ from memory.stores.declared import FACTS
 from memory.stores.models import Entity, Fact
 from memory.stores.relations import stored_text
 from novaberg_admin.journal.draft import Draft
+from novaberg_admin.journal.models import Change
+from novaberg_admin.journal.values import Edits
 
 
 class Renaming(NamedTuple):
     old: str
     new: str
 
+    def is_due_in(self, text: str) -> bool:
+        return self.old != self.new and (self.old in text or self.new not in text)
+
 
 def follow_names(draft: Draft) -> None:
     """After any change. An undo puts texts back itself, and leaves only newer facts to this."""
-    entity_edits, fact_edits = draft.edits_of(ENTITIES), draft.edits_of(FACTS)
+    _follow(draft, draft.edits_of(ENTITIES), draft.edits_of(FACTS))
+
+
+def catch_up(draft: Draft, change: Change) -> None:
+    """For a rename or merge by a release that left the texts as they were."""
+    _follow(draft, change.edits_of(ENTITIES.name), change.edits_of(FACTS.name))
+
+
+def _follow(draft: Draft, entity_edits: Edits, fact_edits: Edits) -> None:
     former = {pk: old["name"] for pk, (old, _new) in entity_edits.items() if "name" in old}
     earlier = {pk: old for pk, (old, _new) in fact_edits.items()}
     repointed = [pk for pk, old in earlier.items() if old.keys() & FACTS.entities]
@@ -53,11 +66,11 @@ def follow_names(draft: Draft) -> None:
 def renamed(fact: Fact, subject: Renaming, object: Renaming) -> str:
     """Only the names at the ends of the text change. One that has them elsewhere is worded anew."""
     text, anew = fact.text, stored_text(subject.new, fact.relation, object.new)
-    if subject.old != subject.new:
+    if subject.is_due_in(text):
         if not (leading := [name for name in subject if text.startswith(f"{name} ")]):
             return anew
         text = subject.new + text.removeprefix(max(leading, key=len))
-    if object.old != object.new:
+    if object.is_due_in(fact.text):
         if not (closing := [name for name in object if text.endswith(f" {name}")]):
             return anew
         text = text.removesuffix(max(closing, key=len)) + object.new

@@ -2,7 +2,8 @@
 
 from django.utils.translation import gettext_lazy as _
 
-from memory.entities.fact_texts import follow_names
+from memory.entities import fact_texts
+from memory.stores.copies import other_copies
 from novaberg_admin.journal.actions import companions
 from novaberg_admin.web import sections, slots
 from novaberg_admin.web.sections import Group, Section
@@ -11,4 +12,5 @@ sections.register(Section("entities", _("Entities"), Group.FIND, 20))
 slots.fill("bundle-actions", "entities/slots/open.html")
 slots.fill("search-hits", "entities/slots/hits.html")
 
-companions.append(follow_names)
+companions.append(fact_texts.follow_names)
+other_copies.append(fact_texts.catch_up)

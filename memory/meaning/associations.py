@@ -53,7 +53,8 @@ class Graph:
         """`vectors` has a row for each vertex: of unit length, or zero where it has none."""
         self.vertices, self.vectors, self.constants = vertices, vectors, constants
         self.position = {vertex.id: at for at, vertex in enumerate(vertices)}
-        self._weights = np.array([vertex.weight for vertex in vertices])
+        self._weights = np.array([vertex.weight for vertex in vertices], float)
+        self._weights[np.isinf(self._weights)] = np.nan
         self._days = np.array([vertex.day for vertex in vertices])
         self._theme_counts = np.array([len(vertex.themes) for vertex in vertices])
         self._with_entity = _holders(vertex.entity_ids for vertex in vertices)
@@ -115,11 +116,12 @@ class Graph:
         depth = np.select(which, [depths[layer] for layer in ranked], np.nan)
         factor[source] = np.nan
 
-        lighter = factor * np.minimum(self._weights, vertex.weight)
+        weight = self._weights[source]
+        lighter = factor * np.minimum(self._weights, weight)
         base = lighter + rules.layer_bonus * (np.sum(which, axis=0) - 1)
-        gap = depth * factor * np.abs(self._weights - vertex.weight)
+        gap = depth * factor * np.abs(self._weights - weight)
         upwards, downwards = base + gap * rules.pull_up, base + gap * (1 - rules.pull_down)
-        is_heavier = self._weights > vertex.weight
+        is_heavier = self._weights > weight
         outgoing = np.where(is_heavier, upwards, downwards)
         incoming = np.where(is_heavier, downwards, upwards)
         return Links(source, outgoing, incoming, applies, cosines, days_apart)

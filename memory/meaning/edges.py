@@ -11,14 +11,14 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Func, IntegerField
 
-from memory.meaning import stale_edges
+from memory.meaning import sleepers, stale_edges
 from memory.meaning.associations import Graph, Vertex
 from memory.meaning.constants import Constants
 from memory.meaning.edge_review import Review
 from memory.meaning.vectors import batches, stored_vectors
 from memory.stores.models import Edge, Node
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import fetch, insert_rows, patiently
+from novaberg_admin.database import fetch, hardly_wait, insert_rows, patiently
 from timeline.models import Entry
 
 NODES_AT_ONCE = 200
@@ -38,6 +38,7 @@ def may_write() -> bool:
 
 
 def renew(access: Access, node_ids: Collection[int]) -> None:
+    sleepers.remember(access, node_ids)
     graph = graph_of(access)
     review = Review(graph, sorted(node_ids))
     for batch in batches(review.changed, NODES_AT_ONCE):
@@ -77,7 +78,7 @@ def _set(values: list[Any] | None) -> frozenset[Any]:
 
 
 class _Writer:
-    """Writes in short transactions, each with all that a node loses and gains."""
+    """Writes in short transactions, each with all that a node loses and gains if that fits."""
 
     def __init__(self) -> None:
         self.wrong: list[int] = []
@@ -85,6 +86,9 @@ class _Writer:
 
     def replace(self, wrong: list[int], strongest: list[dict[str, Any]]) -> None:
         self.wrong += wrong
+        while len(self.wrong) > 2 * WORK_AT_ONCE:
+            patiently(partial(_write, self.wrong[-WORK_AT_ONCE:], []))
+            del self.wrong[-WORK_AT_ONCE:]
         self.strongest += strongest
         if len(self.wrong) + COST_OF_INSERT * len(self.strongest) >= WORK_AT_ONCE:
             self.commit()
@@ -96,8 +100,8 @@ class _Writer:
 
 @transaction.atomic
 def _write(wrong: list[int], strongest: list[dict[str, Any]]) -> None:
-    # Novaberg may be waiting for a row that we hold, so we hardly wait for one of its own.
-    fetch("SET LOCAL lock_timeout = 50; SET LOCAL synchronous_commit = off")
+    hardly_wait()
+    fetch("SET LOCAL synchronous_commit = off")
     fetch("DELETE FROM lzg_kanten WHERE id = ANY(%s::int[])", [wrong])
     ends = [[edge[end] for edge in strongest] for end in ("a_id", "b_id")]
     present = set(fetch(_PRESENT, ends))

@@ -17,10 +17,21 @@ class Renewal(PairRow):
     row = models.TextField()
     """Both as the journal names them."""
     failed_at = models.DateTimeField(null=True)
+    made_of = models.JSONField(null=True)
+    """While no Ollama is set, on a row's first: the values that its vector stands for."""
 
     class Meta:
         default_permissions = ()
         indexes = [models.Index(fields=["table", "row"], name="renewal_of_row")]
+
+
+class Sleeper(PairRow):
+    """An inactive node whose edges we may have deleted. Novaberg revives it without any."""
+
+    node_id = models.IntegerField(primary_key=True)
+
+    class Meta:
+        default_permissions = ()
 
 
 class Signature(PairRow):

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from memory.meaning import edges, embedder, renewals, routines
 from memory.meaning.models import Renewal
 from memory.query.memories import Memory
+from memory.stores import hashes
 from novaberg_admin.access.grants import Access
 from novaberg_admin.jobs.routines import failures
 from novaberg_admin.journal.models import Item
@@ -16,17 +17,19 @@ from novaberg_admin.journal.models import Item
 class Progress(NamedTuple):
     is_pending: bool
     obstacle: str = ""
-    is_meaning: bool = False
-    """Whether the embedding is pending. If not, the associations are."""
+    lacking: str = ""
+    """A kind of renewal, or `copies`."""
 
 
 def progress(access: Access, memory: Memory) -> Progress | None:
     """None for a memory that no curator has changed."""
+    items = Item.seen_by(access).filter(table=memory.store, row=memory.key)
+    if items.filter(change__caught_up=False).exists():
+        return Progress(True, hashes.notice(), "copies")
     if kinds := renewals.pending_kinds(access, memory):
         reason = next(filter(None, map(obstacle, sorted(kinds))), "")
-        return Progress(True, reason, Renewal.Kind.EMBEDDING in kinds)
-    was_changed = Item.seen_by(access).filter(table=memory.store, row=memory.key).exists()
-    return Progress(False) if was_changed else None
+        return Progress(True, reason, next(kind for kind in Renewal.Kind if kind in kinds))
+    return Progress(False) if items.exists() else None
 
 
 def obstacle(kind: str) -> str:

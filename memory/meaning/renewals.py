@@ -4,15 +4,13 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
-from django.utils.translation import gettext as _
 
-from memory.meaning import corrections, embedder, routines
+from memory.meaning import backlog, embedder, routines
 from memory.meaning.models import Renewal
 from memory.meaning.sources import HASHES, NODES, SOURCES
 from memory.query.memories import Memory
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import insert_rows
-from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import characters_seen
 from novaberg_admin.journal.values import Values
@@ -39,6 +37,9 @@ def follow(draft: Draft) -> None:
         if table in SOURCES and _needs_embedding(draft, item):
             due.append(Due(item["character_id"], Renewal.Kind.EMBEDDING, table, item["row"]))
     note(draft.access.user_id, due)
+    if not embedder.is_configured():
+        for source in SOURCES.values():
+            backlog.review(draft, source)
 
 
 def note(user_id: str, due: Iterable[Due]) -> None:
@@ -65,16 +66,4 @@ def _needs_embedding(draft: Draft, item: Values) -> bool:
     if item["created"] and not draft.reverts:
         # A new node comes with its vector, since Novaberg can't bear one without.
         return source is not NODES
-    is_typed = not draft.reverts and (item["table"], item["row"]) not in draft.copies
-    if source in (NODES, HASHES) and "text" in item["after"] and is_typed:
-        _refuse_a_rewrite_without_embedder(item["before"]["text"], item["after"]["text"])
     return bool(item["after"].keys() & set(source.fields))
-
-
-def _refuse_a_rewrite_without_embedder(old: str, new: str) -> None:
-    if not embedder.is_configured() and not corrections.is_small(old, new):
-        message = _(
-            "She would still recall this by its old meaning, since OLLAMA_GPU_URL isn't set."
-            " Set it, or change only a few words, or retire the memory."
-        )
-        raise Invalid(message, field="text")

@@ -7,19 +7,21 @@ from operator import attrgetter
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils.timezone import now
 from django.utils.translation import gettext_lazy as _
 
-from memory.meaning import edges, embedder, signatures
+from memory.meaning import edges, embedder, signatures, sleepers
 from memory.meaning.model_check import vouched_vectors
 from memory.meaning.models import Renewal
-from memory.meaning.sources import NODES, SOURCES, Wording
+from memory.meaning.sources import HASHES, NODES, SOURCES, Wording
 from memory.meaning.vectors import Vector
+from memory.stores import hashes
 from memory.stores.models import Edge, Node
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import patiently
+from novaberg_admin.database import hardly_wait, patiently
 from novaberg_admin.jobs.routines import routine
+from novaberg_admin.journal.models import Item
 
 TEXTS_AT_ONCE = 8
 """The companion shares her Ollama with us."""
@@ -34,7 +36,11 @@ def _due(kind: Renewal.Kind) -> QuerySet[Renewal]:
 
 @routine(_("Renewing embeddings"), every=5)
 def renew_embeddings() -> bool:
+    expired = Item.objects.filter(table=HASHES.table, row=OuterRef("row"), is_gone=True)
+    Renewal.objects.filter(Exists(expired), table=HASHES.table).delete()
     due = _due(Renewal.Kind.EMBEDDING)
+    if hashes.notice():
+        due = due.exclude(table=HASHES.table)
     if not embedder.is_configured() or not (batch := list(due[:TEXTS_AT_ONCE])):
         return False
     # What has failed is tried last, and alone, so that one bad text holds up no other.
@@ -68,19 +74,21 @@ def _embed(batch: list[Renewal]) -> None:
 @transaction.atomic
 def _store(renewal: Renewal, wording: Wording, vector: Vector) -> None:
     """If the text has changed meanwhile, the renewal stays for the next round."""
+    hardly_wait()
     if not SOURCES[renewal.table].store(renewal.row, wording, vector):
         return
     own = Renewal.objects.filter(pk=renewal.pk)
     signatures.sign_again(renewal.table, renewal.row)
     if renewal.table == NODES.table:
-        own.update(kind=Renewal.Kind.EDGES, failed_at=None)
+        own.update(kind=Renewal.Kind.EDGES, failed_at=None, made_of=None)
         renew_edges.wake()
     else:
         own.delete()
 
 
-@routine(_("Renewing associations"), every=10)
+@routine(_("Renewing associations"), every=5)
 def renew_edges() -> bool:
+    sleepers.note_revived()
     due = _due(Renewal.Kind.EDGES)
     if not (first := due.first()):
         return False

@@ -3,7 +3,7 @@
 A note has its summary. A node has its twin, and the hashes that it absorbed, which would revive it.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from django.conf import settings
 from django.db.models import Exists, OuterRef
@@ -16,13 +16,17 @@ from memory.stores.models import Node, Note, TurnLink
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.jobs.routines import routine
-from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.actions import action, consequences
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Change, Item
-from novaberg_admin.journal.tables import Table
 from novaberg_admin.journal.values import Edits, Key, Values, added
 
 TWINNED = ("text", "active", "entity_ids", "anchor_id", "themes")
+UPDATED = gettext_noop("Updated the copies of changed memories")
+consequences.add(UPDATED)
+_PARAPHRASE = _("It says the same in other words, so correct or retire it too.")
+other_copies: list[Callable[[Draft, Change], None]] = []
+"""Each brings the copies that a higher app knows of up to an earlier change."""
 
 
 def write_copies(draft: Draft) -> None:
@@ -63,9 +67,10 @@ def _hashes_follow(draft: Draft, edits: Edits) -> None:
     nodes = {row["pk"]: row for row in of_user.values("pk", "source_key", "character_id", *TWINNED)}
     owners = {row["source_key"]: pk for pk, row in nodes.items() if codec.is_key(row["source_key"])}
     wanted = {key: edits[pk] for key, pk in owners.items()}
-    retirements = _only(["active"], {pk: edits[pk] for pk in nodes})
-    for key, pk in _absorbed(user_id, retirements).items():
-        owners[key], wanted[key] = pk, retirements[pk]
+    passed_on = _only(["active", "text"], {pk: edits[pk] for pk in nodes})
+    absorbed = _absorbed(user_id, passed_on)
+    for key, pk in absorbed.items():
+        owners[key], wanted[key] = pk, passed_on[pk]
     entries = SHORT_TERM.model.objects.of_user(user_id).filter(pk__in=load_twins(draft, owners))
     keys = [
         key
@@ -76,7 +81,12 @@ def _hashes_follow(draft: Draft, edits: Edits) -> None:
 
     def revise(key: Key, current: Values) -> Values:
         _before, written = draft.edits_of(SHORT_TERM).get(key, ({}, {}))
-        values = _followed(current, nodes[owners[key]], *wanted[key])
+        before, after = wanted[key]
+        values = _followed(current, nodes[owners[key]], before, after)
+        if key in absorbed and "text" in values and current["text"] != before["text"].strip():
+            is_corrected = values.pop("text") == current["text"]
+            if current["active"] and not (is_corrected or draft.reverts):
+                draft.leave_out(SHORT_TERM, [key], str(_PARAPHRASE))
         return {name: value for name, value in values.items() if name not in written}
 
     draft.edit(SHORT_TERM, keys, [*TWINNED, "broken_anchor"], revise, across_pairs=True)
@@ -98,12 +108,12 @@ def _followed(twin: Values, node: Values, before: Values, after: Values) -> Valu
     return values
 
 
-def _absorbed(user_id: str, retirements: Edits) -> dict[str, int]:
+def _absorbed(user_id: str, edits: Edits) -> dict[str, int]:
     """The entries that were promoted into these nodes, and have no node of their own."""
-    links = TurnLink.objects.of_user(user_id).filter(node__in=list(retirements))
+    links = TurnLink.objects.of_user(user_id).filter(node__in=list(edits))
     links = links.exclude(Exists(Node.objects.filter(source_key=OuterRef("short_term_key"))))
     owners = {k: pk for k, pk in links.values_list("short_term_key", "node") if codec.is_key(k)}
-    restored = [key for key, pk in owners.items() if retirements[pk][1]["active"]]
+    restored = [key for key, pk in owners.items() if edits[pk][1].get("active")]
     for key in _retired_on_their_own(restored):
         owners.pop(key, None)
     return owners
@@ -140,20 +150,14 @@ def _only(fields: Collection[str], edits: Edits) -> Edits:
     }
 
 
-@action(gettext_noop("Updated the copies of changed memories"))
+@action(UPDATED)
 def _repeat_on_copies(draft: Draft, change: Change) -> bool:
     """Whether Redis was there."""
-
-    def edits_of(table: Table) -> Edits:
-        edits: dict[Key, tuple[Values, Values]] = {}
-        for item in change.items.filter(table=table.name).order_by("pk"):
-            first, last = edits.get(table.key(item.row), ({}, {}))
-            edits[table.key(item.row)] = item.before | first, last | item.after
-        return edits
-
     draft.limit = None
-    _hashes_follow(draft, _only(TWINNED, edits_of(LONG_TERM)))
-    _summaries_follow(draft, edits_of(NOTES))
+    _hashes_follow(draft, _only(TWINNED, change.edits_of(LONG_TERM.name)))
+    _summaries_follow(draft, change.edits_of(NOTES.name))
+    for follow in other_copies:
+        follow(draft, change)
     return not draft.is_behind
 
 

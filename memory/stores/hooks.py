@@ -3,6 +3,7 @@
 from django.db.backends.signals import connection_created
 
 import memory.stores.forgetting
+import memory.stores.overtaken
 from memory.stores import copies, hashes
 from novaberg_admin.journal import actions
 from novaberg_admin.times import load_within_bounds

@@ -28,6 +28,8 @@ companions: list[Callable[[Draft], None]] = []
 """Each writes what must go with a draft's edits, such as a note's summary with its text."""
 followers: list[Callable[[Draft], None]] = []
 """Each sees every finished draft within its transaction, to note what must be derived anew."""
+consequences: set[str] = set()
+"""The labels of the worker's actions that only carry an earlier change on. None bars an undo."""
 
 
 @dataclass(frozen=True)

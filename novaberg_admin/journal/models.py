@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from novaberg_admin.access.grants import EVERYTHING, Access
+from novaberg_admin.journal.values import Values
 from novaberg_admin.scope import PairRow
 
 SHARED = ""
@@ -64,6 +65,14 @@ class Change(PairRow):
     def as_its_curator(self) -> Access:
         """For what the worker does in consequence of this change."""
         return Access(self.user_id, self.character_id, self.actor, EVERYTHING)
+
+    def edits_of(self, table: str) -> dict[int, tuple[Values, Values]]:
+        """Each row's values before and after it, for a table whose keys are numbers."""
+        edits: dict[int, tuple[Values, Values]] = {}
+        for item in self.items.filter(table=table).order_by("pk"):
+            first, last = edits.get(int(item.row), ({}, {}))
+            edits[int(item.row)] = item.before | first, last | item.after
+        return edits
 
     def counts(self, access: Access) -> Counter[str]:
         """Rows touched by table, as far as the reader may know."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 
 from novaberg_admin.errors import Conflict
-from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.actions import action, consequences
 from novaberg_admin.journal.draft import Draft, Origin
 from novaberg_admin.journal.entries import one_entry
 from novaberg_admin.journal.models import Change, Item
@@ -154,7 +154,7 @@ def _later_claims(change: Change, edits: list[_Edit]) -> _LaterClaims:
         change__gt=change,
         table__in={edit.table for edit in edits},
         row__in={edit.row for edit in edits},
-    )
+    ).exclude(change__action__in=consequences)
     claims: _LaterClaims = defaultdict(set)
     for table, row, before, after in items.values_list("table", "row", "before", "after"):
         claims[table, row] |= touched(before, after)

@@ -1,4 +1,4 @@
-"""Release 0.1.0 corrected and retired memories without their copies. The worker catches up."""
+"""Release 0.1.0 corrected, retired and renamed without the copies. The worker catches up."""
 
 from django.db import migrations
 
@@ -10,6 +10,12 @@ MARK = """
         SELECT FROM novaberg_admin_item WHERE change_id = c.id AND (
             "table" IN ('lzg', 'note') AND after ? 'text'
             OR "table" = 'lzg' AND after @> '{"active": false}'
+        )
+    )
+    OR EXISTS (
+        SELECT FROM novaberg_admin_item WHERE change_id = c.id AND (
+            "table" = 'entity' AND after ? 'name'
+            OR "table" = 'fact' AND after ?| '{subject_id,object_id}'
         )
     )
 """

@@ -10,7 +10,9 @@ from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 import orjson
 from django.core.exceptions import ValidationError
-from django.db.models import Model, Q, QuerySet
+from django.db import DataError
+from django.db.models import DateTimeField, Model, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from rest_framework.serializers import CharField, IntegerField
 
@@ -69,15 +71,24 @@ class Page(Generic[Item]):
 
 def page_of_rows(rows: QuerySet[Row], paging: Paging, *order: str) -> Page[Row]:
     """`order` is as for `order_by`. Its columns hold no NULL, and the last is unique."""
-    key_of = _key_by([name.removeprefix("-") for name in order])
-    start = paging.start
-    if start and start.backwards:
+    names, start = [name.removeprefix("-") for name in order], paging.start
+    times = [name for name in names if _is_time(rows, name)]
+    # As text, a time comes back exactly, even one that Python has no date for.
+    marked = rows.annotate(**{f"{name}_mark": Cast(name, TextField()) for name in times})
+    key_of = _key_by([f"{name}_mark" if name in times else name for name in names])
+    if not start:
+        return cut(list(marked.order_by(*order)[: paging.limit + 1]), paging, key_of)
+    if start.backwards:
         order = tuple(name[1:] if name.startswith("-") else f"-{name}" for name in order)
     try:
-        beyond = rows.filter(_beyond(order, start.key)) if start else rows
-    except (ValueError, TypeError, ValidationError):
+        key = [
+            Cast(Value(str(part)), DateTimeField()) if name in times else part
+            for name, part in zip(names, start.key, strict=True)
+        ]
+        found = list(marked.filter(_beyond(order, key)).order_by(*order)[: paging.limit + 1])
+    except (ValueError, TypeError, ValidationError, DataError):
         raise foreign_cursor() from None
-    return cut(list(beyond.order_by(*order)[: paging.limit + 1]), paging, key_of)
+    return cut(found, paging, key_of)
 
 
 def page_of_list(
@@ -119,6 +130,10 @@ def _is_plain(part: object) -> bool:
     if isinstance(part, str):
         return not UNSTORABLE.search(part)
     return isinstance(part, int | float) and abs(part) < 2**63
+
+
+def _is_time(rows: QuerySet[Any], name: str) -> bool:
+    return isinstance(rows.all().query.resolve_ref(name).output_field, DateTimeField)
 
 
 def _key_by(names: list[str]) -> Callable[[Model], Key]:

@@ -5,6 +5,8 @@ import re
 import psycopg
 import pytest
 from django.conf import settings as django_settings
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from psycopg.conninfo import make_conninfo
 
 from memory.binding.actions import retire
@@ -13,7 +15,8 @@ from novaberg_admin.errors import Forbidden
 from novaberg_admin.mirror import mirrors
 from tests import novaberg
 from tests.people import signed_in
-from tests.processes import ROOT, Instance, Visitor, command
+from tests.processes import ROOT, Instance, Visitor, command, eventually
+from tests.timeline.clock import calendar
 from tests.urls import populate
 
 
@@ -39,12 +42,19 @@ def test_read_only_mode_refuses_even_a_superuser(nova, settings):
 def test_the_role_of_the_manual_suffices_and_can_do_no_more(untouched):
     anna = novaberg.entity()
     refs = novaberg.one_of_each(anna)
+    falsehood, _neighbour = novaberg.node(), novaberg.node(entity_ids=[anna.pk])
     owner, url = untouched()
     manual = (ROOT / "docs/attaching.md").read_text()
     owner.execute(re.search(r"```sql\n(CREATE ROLE.*?)```", manual, re.DOTALL)[1])
     url = make_conninfo(url, user="novaberg_admin")
     variables = {"POSTGRES_URL": url, "REDIS_URL": django_settings.REDIS_URL}
+
+    def count(rows):
+        return owner.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
+
     try:
+        owner.execute("REVOKE INSERT, DELETE ON lzg_kanten FROM novaberg_admin")
+        owner.execute("REVOKE USAGE ON lzg_kanten_id_seq FROM novaberg_admin")
         with Instance(**variables) as instance:
             script = Visitor(command("token", "admin", **variables).stdout.strip())
             api = f"{instance.url}/api/v1/pairs/meister/nova"
@@ -60,7 +70,22 @@ def test_the_role_of_the_manual_suffices_and_can_do_no_more(untouched):
                 assert answer.status == 200, answer.text
             undone = script.ask(f"{api}/changes/{answer.json()['change']}/undo/", {"": ""})
             assert undone.status == 200
-            assert len(script.ask(f"{api}/memories/").json()["results"]) == len(refs)
+            assert len(script.ask(f"{api}/memories/").json()["results"]) == len(refs) + 2
+
+            script.ask(f"{api}/retirements/", {"refs": [f"lzg:{falsehood.pk}"], "reason": "false"})
+            owner.execute("UPDATE lzg_knoten SET aktiv = true")
+            eventually(lambda: count("lzg_knoten WHERE NOT aktiv"))
+            file = SimpleUploadedFile("chor.ics", calendar("SUMMARY:Chor|DTSTART:20310603"))
+            imported = script.send(
+                f"{api}/timeline/import/",
+                encode_multipart(BOUNDARY, {"file": file}),
+                MULTIPART_CONTENT,
+            )
+            assert (imported.status, count("timeline WHERE title = 'Chor'")) == (200, 1)
+
+            assert (count("lzg_kanten"), count("novaberg_admin.jobs_failure")) == (0, 0)
+            owner.execute(re.search("GRANT INSERT.*", command("doctor", **variables).stdout)[0])
+            eventually(lambda: count("lzg_kanten") == 2)
         diagnosis = command("doctor", **variables)
         assert (diagnosis.returncode, "may not" in diagnosis.stdout) == (0, False)
 

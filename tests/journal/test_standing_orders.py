@@ -1,10 +1,13 @@
+import psycopg
 import pytest
 
 from memory.binding.actions import restore, retire, reword
 from memory.binding.actions.orders import carry_out
 from memory.binding.models import StandingOrder
+from memory.stores.models import Node
+from novaberg_admin.errors import Unavailable
 from novaberg_admin.journal.models import Change, Item
-from novaberg_admin.journal.undo import undo
+from novaberg_admin.journal.undo import redo, undo
 from tests import novaberg
 from tests.novaberg import fresh, node, short_term
 from tests.processes import Instance, attached, eventually
@@ -45,6 +48,39 @@ def test_bringing_a_memory_back_ends_its_order(nova, way):
     assert is_back_for_good(memory)
     undo(nova, back.change_id)
     assert not is_back_for_good(memory)
+
+
+def test_the_first_retirement_can_be_undone_after_its_order_has_fired(nova):
+    memory = node()
+    made = retire(nova, [f"lzg:{memory.pk}"], "false").change_id
+    assert not any(is_back_for_good(memory) for _time in range(2))
+    undo(nova, made)
+    assert fresh(memory).active
+    assert is_back_for_good(memory)
+    redo(nova, made)
+    assert not is_back_for_good(memory)
+
+
+def test_restoring_ends_an_order_though_novaberg_was_quicker(nova):
+    memory = node()
+    retire(nova, [f"lzg:{memory.pk}"], "false")
+    Node.objects.update(active=True)
+    restore(nova, [f"lzg:{memory.pk}"])
+    assert is_back_for_good(memory)
+
+
+def test_a_row_that_stays_locked_holds_up_no_other_pairs_order(nova, aria, monkeypatch, settings):
+    memories = [(nova, node()), (aria, node(character_id="aria"))]
+    monkeypatch.setattr("novaberg_admin.database.PATIENCE_SECONDS", 0.1)
+    for access, memory in memories:
+        retire(access, [f"lzg:{memory.pk}"], "false")
+    for _access, locked in memories:
+        Node.objects.update(active=True)
+        with psycopg.connect(settings.POSTGRES_URL) as other:
+            other.execute("SELECT FROM lzg_knoten WHERE id = %s FOR UPDATE", [locked.pk])
+            with pytest.raises(Unavailable):
+                carry_out()
+        assert Node.objects.get(active=True) == locked
 
 
 def test_a_second_reason_replaces_the_first(nova):

@@ -1,17 +1,23 @@
 import json
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
+import psycopg
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from memory.meaning import diagnosis, imitation, routines
+from memory.meaning import diagnosis, edges, imitation, routines
 from memory.meaning.associations import STRONGEST
 from memory.meaning.vectors import stored_vectors
 from memory.stores.models import Edge, Node
 from novaberg_admin.errors import Unavailable
 from tests import novaberg
+from tests.faults.test_beside_novaberg import in_thread
 from tests.jobs import catch_up
+from tests.stores.test_copies import redis_away
 
 
 def embedded(text, **values):
@@ -100,3 +106,67 @@ def test_a_text_that_ollama_refuses_holds_up_no_other(curator, ollama):
         routines.renew_embeddings.run_and_record()
     catch_up(routines.renew_edges)
     assert pending(curator) == 1
+
+
+@pytest.mark.parametrize("inactive", ["retired", "faded"])
+def test_a_node_that_novaberg_revives_gets_its_edges_back(curator, inactive):
+    sleeper, other = novaberg.node(), novaberg.node()
+    refs = [f"lzg:{sleeper.pk}", f"lzg:{other.pk}"]
+    curator.api("post", "bindings/", {"refs": refs, "add_themes": ["Garten"]})
+    catch_up(routines.renew_edges)
+    if inactive == "retired":
+        curator.api("post", "retirements/", {"refs": refs[:1]})
+    else:
+        Node.objects.filter(pk=sleeper.pk).update(active=False)
+        curator.api("post", "bindings/", {"refs": refs[1:], "add_themes": ["Hof"]})
+    catch_up(routines.renew_edges)
+    assert Edge.objects.count() == 0
+    Node.objects.update(active=True)
+    catch_up(routines.renew_edges)
+    assert (Edge.objects.count(), pending(curator)) == (2, 0)
+
+
+def test_an_infinite_weight_holds_up_no_other_node(curator):
+    refs = [f"lzg:{novaberg.node().pk}" for _each in range(3)]
+    Node.objects.filter(pk=refs[0].removeprefix("lzg:")).update(weight=float("inf"))
+    curator.api("post", "bindings/", {"refs": refs, "add_themes": ["Garten"]})
+    catch_up(routines.renew_edges)
+    assert (Edge.objects.count(), pending(curator)) == (2, 0)
+
+
+def test_a_nodes_vector_does_not_wait_for_redis(curator, tmp_path):
+    curator.api("patch", f"memories/{novaberg.short_term().ref}/", {"text": "Die Miete steigt."})
+    node = embedded("Anna mag Tee.")
+    correct(curator, node, "Der Hund hinkt.")
+    with redis_away(tmp_path):
+        catch_up(routines.renew_embeddings)
+    vector = stored_vectors(Node.objects.all(), [node.pk])
+    assert np.allclose(vector, imitation.embed("Der Hund hinkt."))
+
+
+def test_many_wrong_edges_of_one_node_go_in_several_transactions(curator, monkeypatch):
+    refs = [f"lzg:{novaberg.node().pk}" for _each in range(10)]
+    curator.api("post", "bindings/", {"refs": refs, "add_themes": ["Garten"]})
+    catch_up(routines.renew_edges)
+    curator.api("post", "retirements/", {"refs": refs[:1]})
+    monkeypatch.setattr(edges, "WORK_AT_ONCE", 2)
+    with CaptureQueriesContext(connection) as queries:
+        catch_up(routines.renew_edges)
+    deletions = [each["sql"] for each in queries if "DELETE FROM lzg_kanten" in each["sql"]]
+    assert (max(sql.count(",") + 1 for sql in deletions) <= 4, Edge.objects.count()) == (True, 72)
+
+
+def test_an_embedding_write_that_meets_a_lock_lets_go_of_the_node(curator, settings):
+    node = embedded("Anna mag Tee.")
+    correct(curator, node, "Der Hund hinkt.")
+    with psycopg.connect(settings.POSTGRES_URL) as ours, ThreadPoolExecutor() as pool:
+        ours.execute("SELECT FROM novaberg_admin.meaning_renewal FOR UPDATE")
+        renewing = pool.submit(in_thread(routines.renew_embeddings))
+        try:
+            with psycopg.connect(settings.POSTGRES_URL, autocommit=True) as hers:
+                hers.execute("SET lock_timeout = 200")
+                for _reinforcement in range(20):
+                    hers.execute("UPDATE lzg_knoten SET haeufigkeit = 2; SELECT pg_sleep(0.01)")
+        finally:
+            ours.rollback()
+        assert renewing.result()

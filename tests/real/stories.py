@@ -4,6 +4,7 @@ import numpy as np
 
 from memory.meaning.weights import damped
 from memory.stores.models import Edge, Node
+from memory.stores.sync import sync
 from novaberg_admin.database import fetch
 from tests import novaberg
 
@@ -13,6 +14,13 @@ def learn(real, text, **perceived):
     key = real.remember(text, **perceived)
     real.promote()
     return Node.objects.get(source_key=key)
+
+
+def learn_again(real, text):
+    """A whole turn, since only that ties the new entry to the node that absorbs it."""
+    real.say(text, salience=0.8, themes=["Anna"])
+    real.promote()
+    sync()
 
 
 def post(real, path, data=None, method="post"):

@@ -5,9 +5,11 @@ import pytest
 from django.test import override_settings
 
 from memory.binding.actions import Binding, bind, restore, retire, reword
+from memory.meaning.routines import renew_edges
 from memory.stores import models
 from memory.stores.copies import catch_up
 from memory.stores.declared import LONG_TERM
+from memory.stores.overtaken import carry_on
 from novaberg_admin.database import fetch
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.models import Change, Item
@@ -154,3 +156,56 @@ def test_a_summary_catches_up_with_a_correction_that_missed_it(nova):
     assert fresh(note).summary == "9020"
     undo(nova, made.change_id)
     assert (fresh(note).text, fresh(note).summary) == ("4711", "4711")
+
+
+def test_catching_up_bars_no_undo_of_an_earlier_change(nova, tmp_path):
+    hashed = short_term("Ulm")
+    ref = f"lzg:{novaberg.promote(hashed, keep_hash=True).pk}"
+    first = reword(nova, ref, "Bremen")
+    with redis_away(tmp_path):
+        second = reword(nova, ref, "Kiel")
+    catch_up()
+    undo(nova, second.change_id)
+    undo(nova, first.change_id)
+    assert hashed["inhalt"] == "Ulm"
+
+
+def test_a_memory_is_pending_until_its_twin_has_the_change(nova, curator, tmp_path):
+    ref = f"lzg:{novaberg.promote(short_term(), keep_hash=True).pk}"
+    with redis_away(tmp_path):
+        retire(nova, [ref])
+        renew_edges()
+        assert "short-term twin as it was" in curator.page(f"memories/{ref}/status/").text
+    catch_up()
+    assert "have reached her" in curator.page(f"memories/{ref}/status/").text
+
+
+def test_a_correction_reaches_absorbed_entries_of_the_same_words_and_names_the_others(nova):
+    node = novaberg.node("Anna wohnt in Ulm.")
+    same, other = absorbed_by(node, text=node.text), absorbed_by(node, text="Anna lebt in Ulm.")
+
+    def texts():
+        return same["inhalt"], other["inhalt"]
+
+    done = assert_round_trip(nova, lambda: reword(nova, f"lzg:{node.pk}", "In Kiel."), texts)
+    assert texts() == ("In Kiel.", "Anna lebt in Ulm.")
+    assert [row.ref for row in done.left_out] == [other.ref]
+
+
+def test_what_promotion_had_read_too_early_reaches_the_node_and_is_undone_there(nova):
+    corrected, retired, typed_back = (short_term("Ulm") for _each in range(3))
+    changes = [reword(nova, corrected.ref, "Kiel"), retire(nova, [retired.ref])]
+    for text in "Kiel", "Ulm":
+        reword(nova, typed_back.ref, text)
+    nodes = [novaberg.node("Ulm", source_key=h.key) for h in (corrected, retired, typed_back)]
+
+    def states():
+        carry_on()
+        return [(node.text, node.active) for node in map(fresh, nodes)]
+
+    assert states() == [("Kiel", True), ("Ulm", False), ("Ulm", True)]
+    models.Node.objects.update(active=True)
+    assert states()[1] == ("Ulm", True), "Only a reason keeps it retired."
+    for done in changes:
+        undo(nova, done.change_id)
+    assert states() == [("Ulm", True)] * 3

@@ -1,9 +1,12 @@
 import pytest
 from django.db.models import DateTimeField
 
+from memory.stores.models import Note
 from novaberg_admin.database import fetch
+from novaberg_admin.errors import Invalid
 from novaberg_admin.mirror import mirrors
 from novaberg_admin.times import EARLIEST, LATEST
+from novaberg_admin.web.paging import Cursor, Paging, page_of_rows
 from tests import novaberg
 from tests.urls import populate
 
@@ -48,3 +51,18 @@ def test_paging_passes_such_times(curator):
         page = curator.get(page["next"]).json()
         refs += [memory["ref"] for memory in page["results"]]
     assert refs == curator.refs()
+
+
+@pytest.mark.parametrize("order", [("last_touched", "pk"), ("-last_touched", "-pk")])
+def test_any_list_that_is_paged_by_time_shows_each_row_once(stores, order):
+    for stored in [*ODD, "infinity", "2026-05-01 10:00:00.000001Z"]:
+        fetch("UPDATE notizen SET last_touched = %s WHERE id = %s", [stored, novaberg.note().pk])
+    rows = Note.objects.all()
+    pages = [page_of_rows(rows, Paging(limit=1), *order)]
+    while pages[-1].next and len(pages) <= len(rows):
+        pages.append(page_of_rows(rows, Paging(limit=1, cursor=pages[-1].next), *order))
+    assert [page.items[0] for page in pages] == list(rows.order_by(*order))
+    back = page_of_rows(rows, Paging(limit=1, cursor=pages[-1].previous), *order)
+    assert back.items == pages[-2].items
+    with pytest.raises(Invalid):
+        page_of_rows(rows, Paging(cursor=str(Cursor(["kein Datum", 1]))), *order)

@@ -280,3 +280,15 @@ def test_a_damaged_file_is_read_or_refused(damage):
     with suppress(Invalid, TooMuch):
         for event in read(bytes(data), Window(), TODAY).events:
             assert all(item.period.start < item.period.until for item in event.items)
+
+
+@pytest.mark.parametrize(
+    ("planned", "sequence", "days"),
+    [("0603", 1, [2, 9]), ("0603", 2, [2, 4, 9]), ("0602", 1, [4, 9])],
+    ids=["left the series", "as new as the series", "still in the series"],
+)
+def test_an_older_exception_counts_only_while_its_date_is_in_the_series(planned, sequence, days):
+    series = "UID:1|SUMMARY:Chor|DTSTART:20260602T190000|RRULE:FREQ=WEEKLY;COUNT=2|SEQUENCE:2"
+    moved = f"UID:1|SUMMARY:Chor|RECURRENCE-ID:2026{planned}T190000|DTSTART:20260604T190000"
+    found = items(calendar(series, f"{moved}|SEQUENCE:{sequence}"))
+    assert sorted(item.period.start.day for item in found) == days

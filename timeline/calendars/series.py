@@ -96,6 +96,14 @@ class _Date(recurring.Occurrence):
 
 
 class _Series(recurring.Series):
+    def is_outdated(self, exception: Any) -> bool:
+        """Some programs keep the exception of a date that a later edit took out of the series."""
+        is_older = self.recurrence.has_core and exception.sequence < self.recurrence.sequence
+        return bool(is_older and not exception.this_and_future)
+
+    # The library asks this only of exceptions that match no date.
+    skip_core_modification = is_outdated
+
     def occurrence(self, adapter: Any, start: Any = None, end: Any = None) -> _Date:
         return _Date(adapter, start)
 
@@ -121,11 +129,12 @@ def slots(
         dates: list[Any] = sorted(series.between(since, until), key=lambda each: each.planned)
     except (ValueError, IndexError, TypeError):
         raise (main or exceptions[0]).unreadable("RRULE") from None
+    is_series = rules or len(dates) > 1 or not all(map(series.is_outdated, series.modifications))
     numbers: Counter[date] = Counter()
     for each in dates:
         day = each.planned.date()
         numbers[day] += 1
-        name = f"{day}#{numbers[day]}" if rules or exceptions or len(dates) > 1 else ""
+        name = f"{day}#{numbers[day]}" if is_series or not each.repeat else ""
         start = each.repeat and each.repeat.replace(tzinfo=clock.zone)
         yield Slot(name, each.source, start, lengths.get(each.repeat))
 

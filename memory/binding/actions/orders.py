@@ -16,7 +16,7 @@ from memory.stores.models import Node, ShortTermEntry, TurnLink
 from novaberg_admin.access.grants import EVERYTHING, Access
 from novaberg_admin.carriers import Carrier, carriers
 from novaberg_admin.jobs.routines import routine
-from novaberg_admin.journal.actions import action
+from novaberg_admin.journal.actions import action, consequences
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Table, register
@@ -43,9 +43,13 @@ def end_for_restored(draft: Draft) -> None:
         for carrier in carriers()
         if (keys := [k for k, (_old, new) in draft.edits_of(carrier).items() if new.get("active")])
     }
-    if restored:
+    end(draft, restored)
+
+
+def end(draft: Draft, rows: Rows) -> None:
+    if memories := _identities(draft, rows):
         orders = StandingOrder.objects.of_user(draft.access.user_id)
-        ended = orders.filter(active=True, memory__in=_identities(draft, restored))
+        ended = orders.filter(active=True, memory__in=memories)
         draft.set_active(ORDERS, ended.values_list("pk", flat=True), False, across_pairs=True)
 
 
@@ -54,10 +58,16 @@ def carry_out() -> None:
     if settings.READ_ONLY:
         return
     orders = StandingOrder.objects.filter(active=True)
+    failure = None
     for user, character, actor in orders.values_list("user_id", "character_id", "actor").distinct():
         access = Access(user, character, actor, EVERYTHING)
-        if _revived(access):
-            _retire_again(access)
+        try:
+            if _revived(access):
+                _retire_again(access)
+        except Exception as error:  # The other pairs' orders don't wait for this one.
+            failure = error
+    if failure:
+        raise failure
 
 
 @action(
@@ -71,6 +81,9 @@ def carry_out() -> None:
 def _retire_again(draft: Draft) -> None:
     draft.limit = None
     retire_rows(draft, _revived(draft.access))
+
+
+consequences.add(_retire_again.label)
 
 
 def _revived(access: Access) -> Rows:

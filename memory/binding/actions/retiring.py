@@ -31,14 +31,20 @@ def restore(
 ) -> None:
     for carrier, keys in writable(draft, refs, [RETIRE], leave_out).items():
         if carrier is TIMELINE:
-            _restore_entries(draft, keys, allow_conflict, leave_out)
+            keys = _restore_entries(draft, keys, allow_conflict, leave_out)
         else:
             reasons = carrier.why_not_restored(draft.access, keys)
-            draft.set_active(carrier, without(draft, carrier, keys, reasons, leave_out), True)
+            keys = without(draft, carrier, keys, reasons, leave_out)
+            draft.set_active(carrier, keys, True)
+        # Also for those that Novaberg has revived, and the worker hasn't yet retired again.
+        orders.end(draft, {carrier: keys})
 
 
-def _restore_entries(draft: Draft, ids: list[int], allow_conflict: bool, leave_out: bool) -> None:
+def _restore_entries(
+    draft: Draft, ids: list[int], allow_conflict: bool, leave_out: bool
+) -> list[int]:
     if leave_out and not allow_conflict:
         reasons = TIMELINE.why_not_restored(draft.access, ids)
         ids = without(draft, TIMELINE, ids, reasons, leave_out)
     timeline.restore.within(draft, ids, allow_conflict)
+    return ids
