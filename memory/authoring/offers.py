@@ -23,8 +23,10 @@ from novaberg_admin.language.tokens import tokens, word_set
 BY_MEANING = (LONG_TERM.name, SHORT_TERM.name)
 BY_WORDS = (*BY_MEANING, NOTES.name, FACTS.name)
 LEAST_SIMILARITY = 0.45
+PARAPHRASE = 0.75
+SHORT_TEXT = 100
 MOST_FOUND = 40
-MOST_OTHERS = 6
+MOST_OTHERS = 10
 MOST_KNOWN = 3
 KEY_WORDS = 3
 LONGEST_READ = 1000
@@ -45,26 +47,39 @@ def known(access: Access, vector: Vector, besides: Collection[str] = ()) -> list
 
 
 def offers(access: Access, text: str, vector: Vector | None, outdated: Memory | None) -> Offers:
-    old_text = outdated.full_text if outdated else ""
+    old_text = outdated.full_text[:LONGEST_READ] if outdated else ""
     near_new = _near(access, vector)
     near_old = _near(access, neighbours.embedding(access, outdated) if outdated else None)
     old_keys, new_keys = key_words(old_text), key_words(text)
-    sharing = _holding(access, old_keys) if len(old_keys) > 1 else []
     searches = {*combinations(old_keys, 2), tuple(new_keys[:2]), tuple(new_keys[:1])}
     by_words = [ref for words in sorted(searches) for ref in _holding(access, words)]
+    restating = _restating(access, old_text)
     telling = word_set(" ".join([*old_keys, *new_keys]))
 
-    def closeness(memory: Memory) -> float:
-        shared = len(telling & word_set(memory.full_text[:LONGEST_READ])) / len(telling)
-        return shared + max(near_new.get(memory.ref, 0), near_old.get(memory.ref, 0))
+    def shared(memory: Memory) -> frozenset[str]:
+        return telling & word_set(memory.full_text[:LONGEST_READ])
 
-    found = lookup.memories(access, dict.fromkeys([*near_new, *near_old, *sharing, *by_words]))
+    def closeness(memory: Memory) -> float:
+        cosine = max(near_new.get(memory.ref, 0), near_old.get(memory.ref, 0))
+        return cosine + len(shared(memory)) / len(telling)
+
+    def is_alike(memory: Memory) -> bool:
+        """By the names too, as "in Ulm" and "in Bonn" are close in meaning."""
+        has_names = not old_keys or word_set(" ".join(old_keys)) <= shared(memory)
+        return memory.ref in restating or (has_names and near_old.get(memory.ref, 0) >= PARAPHRASE)
+
+    found = lookup.memories(access, dict.fromkeys([*near_new, *near_old, *restating, *by_words]))
     ranked = sorted((m for m in found if m.carrier.can_edit(access)), key=closeness, reverse=True)
-    same_as_new, same_as_old = _same(near_new), {*_same(near_old), *sharing}
-    alike = [memory for memory in ranked if memory.ref in same_as_old]
-    rest = [memory for memory in ranked if memory.ref not in same_as_old]
-    repeated = [memory for memory in rest if memory.ref in same_as_new][:MOST_KNOWN]
-    return Offers(repeated, alike, [m for m in rest if m not in repeated][:MOST_OTHERS])
+    rest = [memory for memory in ranked if not is_alike(memory)]
+    repeated = [memory for memory in rest if memory.ref in _same(near_new)][:MOST_KNOWN]
+    others = [memory for memory in rest if memory not in repeated][:MOST_OTHERS]
+    return Offers(repeated, list(filter(is_alike, ranked)), others)
+
+
+def _restating(access: Access, text: str) -> list[str]:
+    """The memories that hold all of a short text's longer words, in any form."""
+    words = [word.text for word in tokens(text) if len(word.text) > 3]
+    return _holding(access, words) if len(words) > 1 and len(text) <= SHORT_TEXT else []
 
 
 def key_words(text: str) -> list[str]:

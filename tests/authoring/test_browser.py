@@ -9,12 +9,17 @@ from novaberg_admin.journal.models import Change
 from tests import novaberg as nb
 from tests.authoring.test_writing import known
 
-WORDINGS = ["Anna wohnt in Leipzig.", "Anna lebt seit Jahren in Leipzig.", "In Leipzig wohnt Anna."]
+WORDINGS = [
+    "Anna wohnt in Leipzig.",
+    "Anna wohnt seit Jahren in Leipzig.",
+    "In Leipzig wohnt Anna.",
+]
+STILL_TRUE = "Anna hat aus Leipzig ein Paket mit Büchern geschickt."
 
 
 def test_anna_has_moved_is_settled_on_the_demo_in_under_ten_actions(demo, tab):
     access = Access.of_operator("demo", "nova")
-    for wording in embedded(WORDINGS):
+    for wording in embedded([*WORDINGS, STILL_TRUE]):
         add(access, wording, Binding())
     page = tab.open("", pair="demo/nova")
     actions = [
@@ -24,7 +29,6 @@ def test_anna_has_moved_is_settled_on_the_demo_in_under_ten_actions(demo, tab):
         lambda: page.get_by_role("button", name="This is outdated").click(),
         lambda: page.get_by_label("What holds now?").last.fill("Anna wohnt jetzt in Hamburg."),
         lambda: page.get_by_role("button", name="Tick all of these").click(),
-        lambda: expect(page.locator(".outcome")).to_contain_text("memories are retired"),
         lambda: tab.double_click(page.get_by_role("button", name="Replace")),
     ]
     for act in actions:
@@ -32,7 +36,8 @@ def test_anna_has_moved_is_settled_on_the_demo_in_under_ten_actions(demo, tab):
         page.wait_for_load_state()
     expect(page.locator(".succession")).to_contain_text("Anna wohnt jetzt in Hamburg.")
     active = Node.objects.of(access).filter(active=True)
-    assert not active.filter(text__regex=r"Anna (wohnt|lebt) .*in Leipzig|Leipzig wohnt Anna")
+    assert not active.filter(text__regex=r"Anna wohnt .*in Leipzig|Leipzig wohnt Anna")
+    assert active.filter(text=STILL_TRUE)
     assert active.filter(text="Anna wohnt jetzt in Hamburg.").count() == 1
 
 

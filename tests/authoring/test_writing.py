@@ -4,6 +4,7 @@ from django.utils.timezone import now
 
 from memory.authoring.halves import halves
 from memory.binding.models import StandingOrder
+from memory.health.checks import CHECKS
 from memory.meaning import imitation
 from memory.meaning.weights import damped
 from memory.stores.models import Node
@@ -75,7 +76,7 @@ def test_a_successor_inherits_and_the_pages_link_to_each_other(curator):
     post(curator, "pins/", refs=olds[:1])
     made = post(curator, "memories/", text=NEW, replaces=olds)
     assert (made["entities"], made["themes"]) == ([anna.pk, city.pk], ["Wohnort", "Stadt"])
-    assert (made["weight"], made["pinned"]) == (pytest.approx(6.5), True)
+    assert (made["weight"], made["pinned"]) == (6.5, True)
     assert curator.refs() == [made["ref"]]
     assert {order.reason for order in StandingOrder.objects.all()} == {"outdated"}
     links = curator.page(f"memories/{made['ref']}/succession/").text
@@ -108,6 +109,14 @@ def test_the_parts_keep_all_but_text_and_time(curator):
     post(curator, f"memories/lzg:{whole.pk}/split/", [409], parts=parts)
     post(curator, f"changes/{made['change']}/undo/")
     assert curator.refs(store="lzg") == [f"lzg:{whole.pk}"]
+
+
+def test_what_is_written_gives_health_nothing_to_find(curator, nova):
+    entry, old = nb.short_term("Hans mag Tee.", embedding=nb.vector(1)), known(OLD)
+    made = post(curator, "memories/", text=NEW, replaces=[f"lzg:{old.pk}"])
+    post(curator, f"memories/{made['ref']}/split/", parts=[{"text": "Hin."}, {"text": "Her."}])
+    post(curator, f"changes/{post(curator, 'pins/', refs=[entry.ref])['change']}/undo/")
+    assert [name for name, check in CHECKS.items() if list(check.find(nova))] == []
 
 
 def test_bad_input_names_its_field_and_writes_nothing(curator):

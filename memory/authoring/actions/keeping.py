@@ -17,6 +17,7 @@ from memory.query.memories import Memory
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Node, Pin
 from novaberg_admin.access.grants import Access
+from novaberg_admin.database import patiently
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.jobs.routines import routine
 from novaberg_admin.journal.actions import action
@@ -126,13 +127,14 @@ def _fade_as_before(draft: Draft) -> None:
 
 @routine(gettext_lazy("Keeping pinned memories from fading"), every=5)
 def hold() -> None:
-    if settings.READ_ONLY or not Node.installed():
-        return
+    if not settings.READ_ONLY and Node.installed():
+        patiently(_renew_pinned)
+
+
+@transaction.atomic
+def _renew_pinned() -> None:
     # An inactive one has faded while no worker ran.
     fading = Q(reinforced_at__lt=now() - RENEWED_AFTER) | Q(decayed_weight__lt=F("weight"))
     due = Node.objects.filter(fading | Q(active=False), pk__in=Pin.node_ids())
-    with transaction.atomic():
-        locked = list(due.select_for_update(skip_locked=True).values_list("pk", flat=True))
-        due.filter(pk__in=locked).update(
-            active=True, reinforced_at=now(), decayed_weight=F("weight")
-        )
+    locked = list(due.select_for_update(skip_locked=True).values_list("pk", flat=True))
+    due.filter(pk__in=locked).update(active=True, reinforced_at=now(), decayed_weight=F("weight"))

@@ -69,6 +69,8 @@ def highest_weight(access: Access, memories: Sequence[Memory]) -> float:
 
 def follow(draft: Draft) -> None:
     """Where her daily run has overtaken an undo, the faded weight is reckoned as she would."""
+    if not draft.reverts:
+        return
     outdated = [
         pk
         for pk, (_before, after) in draft.edits_of(LONG_TERM).items()
