@@ -10,7 +10,7 @@ import pytest
 
 SETTINGS = {"POSTGRES_URL", "REDIS_URL", "OLLAMA_GPU_URL", "EMBED_MODEL", "TIMEZONE"}
 SLOW_FIXTURES = {"page", "demo", "untouched", "alter", "real"}
-SLOW_FOLDERS = {"bench", "commands", "demo", "embedded", "faults", "real", "upgrade"}
+SLOW_FOLDERS = {"access", "bench", "commands", "demo", "embedded", "faults", "real", "upgrade"}
 
 _cleanup = ExitStack()
 

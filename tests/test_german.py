@@ -31,6 +31,9 @@ class Message:
     fuzzy: bool
 
 
+pytestmark = pytest.mark.slow
+
+
 def read(root):
     messages = []
     for block in (root / CATALOGUE).read_text(encoding="utf-8").split("\n\n")[1:]:
