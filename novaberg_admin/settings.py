@@ -45,6 +45,7 @@ FEATURES = [
     "memory.world",
     "memory.reminders",
     "memory.butler",
+    "memory.review",
     "memory.health",
     "memory.runtime",
 ]

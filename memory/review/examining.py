@@ -1,0 +1,184 @@
+"""The worker's part: each new or reworded memory is compared with those that came before."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import partial
+from typing import NamedTuple
+
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from memory.meaning.models import Renewal
+from memory.meaning.vectors import Vector, batches, hash_vectors, unpacked
+from memory.review.catalogue import Catalogue, Member
+from memory.review.models import Clash, Reading
+from memory.review.rules.statements import statement
+from memory.review.sources import IS_ITS_READING, OF_PAIR, READINGS, STORES, pair_of, recallable
+from memory.stores import codec
+from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.models import Node, ShortTermEntry
+from novaberg_admin import versions
+from novaberg_admin.access.grants import Access
+from novaberg_admin.database import fetch, insert_rows, patiently
+from novaberg_admin.errors import Unavailable
+from novaberg_admin.jobs.routines import routine
+from timeline.periods import local
+
+BATCH = 500
+_AWAITS_VECTOR = f"""(m.store, m.key) IN (
+    SELECT "table", "row" FROM {Renewal._meta.db_table} WHERE kind = '{Renewal.Kind.EMBEDDING}'
+)"""
+
+_catalogues: dict[tuple[str, str], Catalogue] = {}
+_examined_at: list[versions.Version] = []
+
+
+class Unread(NamedTuple):
+    reading_id: int
+    store: str
+    identity: str
+    digest: int
+    text: str
+    written_at: datetime
+    awaits_vector: bool
+
+
+@routine(_("Looking for repeats and contradictions"), every=3)
+def examine() -> None:
+    models = [carrier.model for carrier in STORES]
+    current = versions.moment().versions([*models, Renewal, Reading])
+    if current == _examined_at:
+        return
+    pairs = set(_catalogues)
+    for model in *models, Reading:
+        pairs.update(model.objects.values_list("user_id", "character_id").distinct())
+    for pair in sorted(pairs):
+        _catch_up(Access.of_operator(*pair), _catalogues.setdefault(pair, Catalogue()))
+    _examined_at[:] = current
+
+
+def _catch_up(access: Access, catalogue: Catalogue) -> None:
+    _drop_outdated(access)
+    read = set(Reading.objects.of(access).values_list("pk", flat=True))
+    catalogue.remove(catalogue.group_of.keys() - read)
+    unread = fetch(
+        f"""SELECT identity FROM {recallable(access)}
+        WHERE NOT EXISTS (SELECT FROM {READINGS} r WHERE {IS_ITS_READING})
+        ORDER BY store DESC, id""",
+        pair_of(access),
+    )
+    if unread:
+        _load(access, catalogue, sorted(read - catalogue.group_of.keys()))
+    for batch in batches([identity for (identity,) in unread], BATCH):
+        _examine(access, catalogue, batch)
+    if len(unread) > BATCH:
+        fetch(f"ANALYZE {READINGS}")
+
+
+def _drop_outdated(access: Access) -> None:
+    """One that its group has left alone is read again, as those who left may have barred others."""
+    left = fetch(
+        f"""DELETE FROM {READINGS} r WHERE {OF_PAIR} AND NOT EXISTS (
+            SELECT FROM {recallable(access)} WHERE r.identity = m.identity AND r.digest = m.digest
+            AND (NOT r.awaits_vector OR {_AWAITS_VECTOR})
+        ) RETURNING group_id""",
+        pair_of(access),
+    )
+    fetch(
+        f"""DELETE FROM {READINGS} WHERE group_id IN (
+            SELECT group_id FROM {READINGS} WHERE group_id = ANY(%s) GROUP BY 1 HAVING count(*) = 1
+        )""",
+        [[group for (group,) in left]],
+    )
+    for side in "first_group", "second_group":
+        fetch(
+            f"""DELETE FROM {Clash._meta.db_table} r WHERE {OF_PAIR}
+            AND NOT EXISTS (SELECT FROM {READINGS} WHERE group_id = {side})""",
+            pair_of(access),
+        )
+
+
+def _load(access: Access, catalogue: Catalogue, reading_ids: list[int]) -> None:
+    """What an earlier worker has read."""
+    sql = f"""SELECT r.id, group_id, text, written_at FROM {recallable(access)}
+        JOIN {READINGS} r ON {IS_ITS_READING} WHERE r.id = ANY(%(ids)s) ORDER BY r.id"""
+    for batch in batches(reading_ids, 10 * BATCH):
+        for pk, group_id, text, written_at in fetch(sql, pair_of(access) | {"ids": batch}):
+            catalogue.add(Member(pk, statement(text, local(written_at).date())), group_id)
+
+
+def _examine(access: Access, catalogue: Catalogue, identities: list[str]) -> None:
+    rows = fetch(
+        f"""SELECT nextval(pg_get_serial_sequence('{READINGS}', 'id')), * FROM (
+            SELECT store, identity, digest, text, written_at, {_AWAITS_VECTOR}
+            FROM {recallable(access)} WHERE identity = ANY(%(identities)s) ORDER BY store DESC, id
+        ) unread""",
+        {"identities": identities},
+    )
+    unread = {row[0]: Unread(*row) for row in rows}
+    vectors, clashes = _Vectors(unread), set()
+    for pk, memory in unread.items():
+        said = statement(memory.text, local(memory.written_at).date())
+        home, opposed = catalogue.examine(said, partial(vectors.cosines, pk))
+        group_id = home.id if home else pk
+        catalogue.add(Member(pk, said), group_id)
+        clashes |= {(*sorted([group.id, group_id]), why) for group, why in opposed.items()}
+    patiently(partial(_save, access, catalogue, list(unread.values()), list(clashes)))
+
+
+@transaction.atomic
+def _save(
+    access: Access, catalogue: Catalogue, read: list[Unread], clashes: list[tuple[object, ...]]
+) -> None:
+    """An entry that has expired meanwhile gets no reading."""
+    pair = {"user_id": access.user_id, "character_id": access.character_id}
+    keys = [memory.identity for memory in read if memory.store == SHORT_TERM.name]
+    held = f"SELECT key FROM {ShortTermEntry._meta.db_table} WHERE key = ANY(%s) FOR KEY SHARE"
+    alive = {key for (key,) in fetch(held, [keys])}
+    readings = [
+        {
+            "id": memory.reading_id,
+            "identity": memory.identity,
+            "entry_key": memory.identity if memory.identity in alive else None,
+            "digest": memory.digest,
+            "group_id": catalogue.group_of[memory.reading_id].id,
+            "awaits_vector": memory.awaits_vector,
+            **pair,
+        }
+        for memory in read
+        if memory.store == LONG_TERM.name or memory.identity in alive
+    ]
+    insert_rows(Reading, readings)
+    names = "first_group", "second_group", "reason"
+    insert_rows(Clash, [dict(zip(names, each, strict=True)) | pair for each in clashes])
+
+
+class _Vectors:
+    """By reading, for one batch. A vector that is about to be renewed counts as none."""
+
+    _SQL = f"""SELECT wanted.id, identity, (
+        SELECT vector_send({Node.fields()["embedding"].column}) FROM {Node._meta.db_table}
+        WHERE {Node.fields()["source_key"].column} = identity
+    ) FROM (
+        SELECT id, identity FROM {READINGS} WHERE id = ANY(%(ids)s) AND NOT awaits_vector
+        UNION ALL SELECT * FROM unnest(%(new_ids)s::bigint[], %(identities)s::text[])
+    ) wanted"""
+
+    def __init__(self, unread: dict[int, Unread]) -> None:
+        self._new = {pk: each.identity for pk, each in unread.items() if not each.awaits_vector}
+        self._known: dict[int, Vector] = {}
+
+    def cosines(self, own: int, others: Sequence[int]) -> list[float]:
+        if ids := list({own, *others} - self._known.keys()):
+            self._read(ids)
+        return [float(self._known[own] @ self._known[other]) for other in others]
+
+    def _read(self, ids: list[int]) -> None:
+        new = {pk: self._new[pk] for pk in ids if pk in self._new}
+        found = fetch(self._SQL, {"ids": ids, "new_ids": [*new], "identities": [*new.values()]})
+        self._known |= dict.fromkeys(ids, unpacked(None))
+        self._known |= {pk: unpacked(packed) for pk, _identity, packed in found}
+        if keys := {pk: key for pk, key, packed in found if not packed and codec.is_key(key)}:
+            with suppress(Unavailable):
+                self._known |= zip(keys, hash_vectors(list(keys.values())), strict=True)

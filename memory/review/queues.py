@@ -1,0 +1,159 @@
+"""The two queues: what the worker has found, as far as it still holds and is still open."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from itertools import chain, product
+from typing import NamedTuple
+
+from memory.dismissals.kinds import Subject
+from memory.dismissals.models import Dismissal
+from memory.query.memories import Memory
+from memory.review.models import Clash, Reading
+from memory.review.rules.verdicts import Verdict
+from memory.review.sources import IS_ITS_READING, READINGS, STORES, pair_of, recallable
+from memory.review.tables import BOTH_KEPT, NOT_THE_SAME
+from novaberg_admin import cache
+from novaberg_admin.access.grants import Access
+from novaberg_admin.cache import Counted
+from novaberg_admin.database import fetch, literal_sql
+from novaberg_admin.web.paging import Page, Paging, page_of_list
+
+REPEATS, CONTRADICTIONS = "repeats", "contradictions"
+Side = dict[str, str]
+"""Memories that say the same: their references by identity, the newest first."""
+
+
+class Case(NamedTuple):
+    """A group of repeats has one side, and a contradiction has two, the older first."""
+
+    reason: Verdict
+    groups: tuple[int, ...]
+    sides: tuple[tuple[str, ...], ...]
+    """References."""
+
+    @property
+    def queue(self) -> str:
+        return REPEATS if self.reason is Verdict.REPEAT else CONTRADICTIONS
+
+    @property
+    def refs(self) -> tuple[str, ...]:
+        """Of a contradiction, only the newest of each side."""
+        return self.sides[0] if self.queue == REPEATS else tuple(side[0] for side in self.sides)
+
+    @property
+    def rank(self) -> list[int | str]:
+        size = len(self.refs) if self.queue == REPEATS else 0
+        return [-size, -max(self.groups), -min(self.groups), " ".join(self.refs[:2])]
+
+
+def counts(access: Access) -> Counted[dict[str, int]]:
+    cases, renewing = _all(access)
+    return Counted({queue: len(cases[queue]) for queue in cases}, renewing)
+
+
+def open_count(access: Access) -> Counted[int]:
+    by_queue, renewing = counts(access)
+    return Counted(sum(by_queue.values()), renewing)
+
+
+def page(access: Access, queue: str, paging: Paging) -> Page[Case]:
+    """In a large store the order may be a moment old, but never the cases themselves."""
+    cases, renewing = _all(access)
+    found = page_of_list(cases[queue], paging, lambda case: case.rank)
+    if not renewing:
+        return found
+    listed = {case.groups for case in found.items}
+    fresh = of_groups(access, set(chain(*listed)))
+    return found.showing(sorted((c for c in fresh if c.groups in listed), key=lambda c: c.rank))
+
+
+def of_memories(access: Access, memories: Sequence[Memory]) -> list[Case]:
+    """The open cases among their groups."""
+    readings = Reading.objects.of(access).filter(identity__in=[m.identity for m in memories])
+    return of_groups(access, set(readings.values_list("group_id", flat=True)))
+
+
+def of_groups(access: Access, groups: Collection[int] | None = None) -> list[Case]:
+    """The open cases among these groups, or among all."""
+    clashes = Clash.objects.of(access)
+    if groups is not None:
+        clashes = clashes.filter(first_group__in=groups, second_group__in=groups)
+    reasons = {
+        (first, second): Verdict(reason)
+        for first, second, reason in clashes.values_list("first_group", "second_group", "reason")
+    }
+    apart, kept = _Together(NOT_THE_SAME.subjects(access)), _Together(BOTH_KEPT.subjects(access))
+    members = _members(access, groups, literal_sql(clashes.values("first_group", "second_group")))
+    sides = {group: _parted(side, apart) for group, side in members.items()}
+    cases = [
+        Case(Verdict.REPEAT, (group,), (tuple(side.values()),))
+        for group, parts in sides.items()
+        for side in parts
+        if len(side) > 1
+    ]
+    age = {group: at for at, group in enumerate(members)}
+    for both, reason in reasons.items():
+        if all(group in sides for group in both):
+            older, newer = sorted(both, key=age.__getitem__, reverse=True)
+            cases += [
+                Case(reason, both, (tuple(one.values()), tuple(other.values())))
+                for one, other in product(sides[older], sides[newer])
+                if not kept.has(one, other)
+            ]
+    return cases
+
+
+def _all(access: Access) -> Counted[dict[str, list[Case]]]:
+    def by_queue() -> dict[str, list[Case]]:
+        cases = of_groups(access)
+        return {name: [c for c in cases if c.queue == name] for name in (REPEATS, CONTRADICTIONS)}
+
+    reads = [*(carrier.model for carrier in STORES), Reading, Clash, Dismissal]
+    return cache.latest(access.user_id, ("review", access.character_id), by_queue, reads)
+
+
+def _members(
+    access: Access, groups: Collection[int] | None, clashes: str | None
+) -> dict[int, Side]:
+    """The group with the newest memory comes first."""
+    wanted = "SELECT unnest(%(groups)s::bigint[])"
+    if groups is None:
+        wanted = f"""SELECT group_id FROM {READINGS} GROUP BY 1 HAVING count(*) > 1
+            UNION SELECT unnest(ARRAY[first_group, second_group]) FROM ({clashes}) clashes"""
+    rows = fetch(
+        f"""SELECT group_id, m.identity, m.store || ':' || m.id FROM {recallable(access)}
+        JOIN {READINGS} r ON {IS_ITS_READING} WHERE group_id IN ({wanted})
+        ORDER BY written_at DESC, m.id DESC""",
+        pair_of(access) | {"groups": list(groups or ())},
+    )
+    members: dict[int, Side] = defaultdict(dict)
+    for group, identity, ref in rows:
+        members[group][identity] = ref
+    return members
+
+
+class _Together:
+    """Which memories a curator has dismissed in one breath."""
+
+    def __init__(self, subjects: Iterable[Subject]) -> None:
+        self._subjects: dict[str, set[int]] = defaultdict(set)
+        for number, subject in enumerate(subjects):
+            for identity in subject:
+                self._subjects[identity].add(number)
+
+    def has(self, ours: Iterable[str], theirs: Iterable[str]) -> bool:
+        return bool(own := self._of(ours)) and not own.isdisjoint(self._of(theirs))
+
+    def _of(self, identities: Iterable[str]) -> set[int]:
+        return {number for each in identities for number in self._subjects.get(each, ())}
+
+
+def _parted(group: Side, apart: _Together) -> Sequence[Side]:
+    """No part holds two that were said to be not the same."""
+    parts: list[Side] = []
+    for identity, ref in group.items():
+        if part := next((each for each in parts if not apart.has([identity], each)), None):
+            part[identity] = ref
+        else:
+            parts.append({identity: ref})
+    return parts

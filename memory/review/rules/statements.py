@@ -1,0 +1,138 @@
+"""What a text claims, in a form that is small and quick to compare."""
+
+from collections.abc import Iterable, Iterator
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple
+
+from memory.review.rules import lexicon
+from memory.review.rules.words import USER, Clause, Kind, Word, clauses, stem
+
+Terms = tuple[str, ...]
+CONTENT = (Kind.NAME, Kind.NOUN, Kind.OTHER)
+_MOVING = ("ziehen", "umziehen", "gezogen", "umgezogen", "move")
+
+
+class Whereabouts(NamedTuple):
+    kind: str
+    subject: str
+    place: str
+
+
+class Statement(NamedTuple):
+    names: Terms
+    """In the order of the text, as are the nouns and the other words."""
+    nouns: Terms
+    others: Terms
+    stems: Terms
+    numbers: Terms
+    times: Terms
+    denials: tuple[Terms, ...]
+    """The stems of each clause that is negated."""
+    whereabouts: tuple[Whereabouts, ...]
+    origins: Terms
+    is_episode: bool
+    """Whether it tells of something that can happen again, such as a run or a visit."""
+    is_wish: bool
+
+    @property
+    def terms(self) -> Terms:
+        return self.names + self.nouns + self.others
+
+
+def statement(text: str, written: date) -> Statement:
+    parts = clauses(text)
+    words = [word for clause in parts for word in clause]
+    of_kind: dict[Kind, dict[str, None]] = {kind: {} for kind in Kind}
+    for word in words:
+        of_kind[word.kind][word.term] = None
+    said = {form for word in words for form in (word.key, word.term)}
+    times = (*sorted(of_kind[Kind.TIME]), *_moment(words, written))
+    has_passed = any(word.is_past for word in parts[0]) if parts else False
+    return Statement(
+        names=tuple(of_kind[Kind.NAME]),
+        nouns=tuple(of_kind[Kind.NOUN]),
+        others=tuple(of_kind[Kind.OTHER]),
+        stems=_stems(words),
+        numbers=tuple(sorted(of_kind[Kind.NUMBER])),
+        times=times,
+        denials=tuple(_stems(part) for part in parts if _is_negated(part)),
+        whereabouts=tuple(found for part in parts for found in _whereabouts(part)),
+        origins=tuple(
+            word.term
+            for before, word in pairwise(words)
+            if before.key in lexicon.ORIGINS and word.kind is Kind.NAME
+        ),
+        is_episode=(has_passed or bool(times)) and said.isdisjoint(lexicon.UNIQUE),
+        is_wish=not said.isdisjoint(lexicon.WISHES),
+    )
+
+
+def _stems(words: Iterable[Word]) -> Terms:
+    """The user is in nearly every memory, and so tells nothing."""
+    return tuple({stem(w.term): None for w in words if w.kind in CONTENT and w.term != USER})
+
+
+def _is_negated(clause: Clause) -> bool:
+    return any(word.kind is Kind.NEGATION for word in clause)
+
+
+def _moment(words: list[Word], written: date) -> Iterator[str]:
+    """ "Heute" and "am Montag" mean another day each time that they are said."""
+    keys = {word.key for word in words if word.kind is Kind.TIME}
+    is_weekly = any(word.key in ("jeden", "jedes", "immer", "every") for word in words)
+    if keys & lexicon.DAYS:
+        yield written.isoformat()
+    elif keys & lexicon.WEEKDAYS and not keys & lexicon.MONTHS and not is_weekly:
+        yield f"{written:%G-W%V}"
+
+
+def _whereabouts(clause: Clause) -> Iterator[Whereabouts]:
+    verbs = [word for word in clause if _kind_of_place(word)]
+    if not verbs or _is_negated(clause) or any(word.term in lexicon.WISHES for word in clause):
+        return
+    kind = _kind_of_place(verbs[0])
+    is_over = any(word.is_past for word in clause) and verbs[0].term not in _MOVING
+    if is_over and kind not in ("birth", "youth"):
+        return
+    if places := list(_places(clause, kind)):
+        ahead = clause[: clause.index(places[0])]
+        for subject in _subjects([word for word in ahead if word not in verbs], kind):
+            yield from (Whereabouts(kind, subject, place.term) for place in places)
+
+
+def _kind_of_place(word: Word) -> str:
+    if word.kind is Kind.NOUN and word.token.capital and not word.key.endswith("ort"):
+        return ""
+    return lexicon.WHEREABOUTS.get(word.term) or lexicon.WHEREABOUTS.get(word.key, "")
+
+
+def _places(clause: Clause, kind: str) -> Iterator[Word]:
+    """A town has no article. Only a thing's site may be a plain noun, such as "im Keller"."""
+    leading = lexicon.TOWARDS | lexicon.ORIGINS if kind == "youth" else lexicon.TOWARDS
+    if kind == "site":
+        clause = [word for word in clause if word.key not in lexicon.ARTICLES]
+    for before, word in pairwise(clause):
+        is_named = word.token.capital and before.key not in ("im", "auf", "on")
+        is_place = word.kind in (Kind.NAME, Kind.NOUN) and (is_named or kind == "site")
+        is_host = before.key == "bei" and kind != "work"
+        if before.key in leading and is_place and not is_host and word.key not in lexicon.NO_PLACES:
+            yield word
+
+
+def _subjects(words: list[Word], kind: str) -> list[str]:
+    """ "Annas Mutter" is one subject, and "Anna und Lena" are two."""
+    words = [
+        word
+        for before, word in zip([None, *words], words, strict=False)
+        if word.kind in (Kind.NAME, Kind.NOUN) and not (before and before.key in lexicon.ORIGINS)
+    ]
+    if kind == "site" or not words:
+        return [" ".join(sorted(word.term for word in words if word.term != USER))] if words else []
+    relatives = [word for word in words if word.term in lexicon.RELATIVES]
+    names = [word for word in words if word.kind is Kind.NAME]
+    if not relatives:
+        return [word.term for word in names or words[:1]]
+    called = [w.term for w in names if w.token.start > relatives[0].token.start and w.term != USER]
+    owners = [word.term for word in names if word.term != USER]
+    return called or [" ".join([*owners, relatives[0].term])]
