@@ -45,4 +45,4 @@ def test_a_double_click_settles_one_contradiction(tab):
     saved(tab)
     assert active() == {"Anna wohnt in Ulm.", "Anna wohnt in Kiel.", "Ole raucht nicht."}
     page.keyboard.press("r")
-    expect(page.locator("dialog")).to_contain_text("Anna wohnt in Ulm.")
+    expect(page.locator("#dialog")).to_contain_text("Anna wohnt in Ulm.")

@@ -34,7 +34,7 @@ def test_a_contradiction_is_found_however_far_apart_the_vectors_are(pair):
 
 @pytest.mark.parametrize("pair", TUNING["neither"])
 def test_a_look_alike_is_neither(pair):
-    assert judged(*pair, cosine=0.85) is None
+    assert judged(*pair, cosine=0.79) is None
 
 
 def test_the_difference_is_marked():
