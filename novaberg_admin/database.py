@@ -69,6 +69,14 @@ def literal_sql(rows: "models.QuerySet[Any, Any]") -> str | None:
     return sql.replace("%", "%%")
 
 
+def may_add_to(table: str, rights: Sequence[str]) -> bool:
+    """Whether our role has all these rights on the table, and may draw its ids."""
+    sql = """SELECT bool_and(has_table_privilege(%(table)s, wanted))
+        AND has_sequence_privilege(pg_get_serial_sequence(%(table)s, 'id'), 'USAGE')
+        FROM unnest(%(rights)s::text[]) wanted"""
+    return bool(fetch(sql, {"table": table, "rights": list(rights)})[0][0])
+
+
 def lock(name: str, shared: bool = False) -> None:
     """Queue for an advisory lock that ends with the transaction."""
     function = "pg_advisory_xact_lock_shared" if shared else "pg_advisory_xact_lock"

@@ -7,7 +7,8 @@ from django.db import connection
 
 from memory.meaning import edges, embedder, model_check
 from memory.meaning.models import Renewal
-from memory.stores.models import Edge
+from memory.stores.models import Edge, Node
+from novaberg_admin.database import may_add_to
 from novaberg_admin.diagnosis import Finding, Level
 from novaberg_admin.errors import Unavailable
 
@@ -16,17 +17,23 @@ OLLAMA_SECONDS = 30
 
 def examine() -> Iterator[Finding]:
     yield _model()
-    if Edge.installed() and not settings.READ_ONLY and not edges.may_write():
-        role = connection.ops.quote_name(connection.connection.info.user)
-        yield Finding(
-            Level.WARNING,
-            "This role may not renew associations, so bindings don't reach recall. Run:"
-            f" GRANT INSERT, DELETE ON lzg_kanten TO {role};"
-            f" GRANT USAGE ON lzg_kanten_id_seq TO {role};",
-        )
+    if not settings.READ_ONLY:
+        yield from _missing_grants()
     for kind in Renewal.Kind:
         if waiting := Renewal.objects.filter(kind=kind).values("table", "row").distinct().count():
             yield Finding(Level.NOTE, f"{waiting:,} rows wait for their {kind} to be renewed.")
+
+
+def _missing_grants() -> Iterator[Finding]:
+    role = connection.ops.quote_name(connection.connection.info.user)
+    for model, rights, loss in [
+        (Edge, edges.RIGHTS, "renew associations, so bindings don't reach recall"),
+        (Node, ["INSERT"], "add memories"),
+    ]:
+        if model.installed() and not may_add_to(table := model._meta.db_table, rights):
+            grants = f"GRANT {', '.join(rights)} ON {table} TO {role};"
+            grants += f" GRANT USAGE ON {table}_id_seq TO {role};"
+            yield Finding(Level.WARNING, f"This role may not {loss}. Run: {grants}")
 
 
 def _model() -> Finding:

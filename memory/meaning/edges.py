@@ -18,23 +18,21 @@ from memory.meaning.edge_review import Review
 from memory.meaning.vectors import batches, stored_vectors
 from memory.stores.models import Edge, Node
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import fetch, hardly_wait, insert_rows, patiently
+from novaberg_admin.database import fetch, hardly_wait, insert_rows, may_add_to, patiently
 from timeline.models import Entry
 
 NODES_AT_ONCE = 200
 WORK_AT_ONCE = 6000
 """Of deletions in one transaction, which then takes some 30 ms."""
 COST_OF_INSERT = 10
+RIGHTS = ["INSERT", "DELETE"]
 
 _PRESENT = """SELECT a, b FROM unnest(%s::int[], %s::int[]) ends(a, b)
     JOIN lzg_kanten ON knoten_a_id = a AND knoten_b_id = b"""
-_MAY_WRITE = """SELECT has_table_privilege('lzg_kanten', 'INSERT')
-    AND has_table_privilege('lzg_kanten', 'DELETE')
-    AND has_sequence_privilege(pg_get_serial_sequence('lzg_kanten', 'id'), 'USAGE')"""
 
 
 def may_write() -> bool:
-    return bool(fetch(_MAY_WRITE)[0][0])
+    return may_add_to(Edge._meta.db_table, RIGHTS)
 
 
 def renew(access: Access, node_ids: Collection[int]) -> None:

@@ -13,7 +13,6 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.database import insert_rows
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.models import characters_seen
-from novaberg_admin.journal.values import Values
 
 SHAPES_EDGES = {
     NODES.table: {"entity_ids", "themes", "anchor_id", "weight", "active"},
@@ -29,17 +28,16 @@ class Due(NamedTuple):
 
 
 def follow(draft: Draft) -> None:
-    due = []
+    due, bare = [], backlog.without_vector(draft, active=True)
     for item in draft.items:
-        table, changed = item["table"], item["after"].keys()
+        table, row, changed = item["table"], item["row"], item["after"].keys()
         if changed & SHAPES_EDGES.get(table, set()):
-            due.append(Due(item["character_id"], Renewal.Kind.EDGES, table, item["row"]))
-        if table in SOURCES and _needs_embedding(draft, item):
-            due.append(Due(item["character_id"], Renewal.Kind.EMBEDDING, table, item["row"]))
+            due.append(Due(item["character_id"], Renewal.Kind.EDGES, table, row))
+        if table in SOURCES and (changed & SOURCES[table].fields or row in bare.get(table, ())):
+            due.append(Due(item["character_id"], Renewal.Kind.EMBEDDING, table, row))
     note(draft.access.user_id, due)
     if not embedder.is_configured():
-        for source in SOURCES.values():
-            backlog.review(draft, source)
+        backlog.review(draft)
 
 
 def note(user_id: str, due: Iterable[Due]) -> None:
@@ -59,11 +57,3 @@ def pending_kinds(access: Access, memory: Memory) -> set[str]:
     if memory.store == NODES.table:
         own |= Q(table="timeline", row=str(memory.anchor_id))
     return set(pending(access).filter(own).values_list("kind", flat=True))
-
-
-def _needs_embedding(draft: Draft, item: Values) -> bool:
-    source = SOURCES[item["table"]]
-    if item["created"] and not draft.reverts:
-        # A new node comes with its vector, since Novaberg can't bear one without.
-        return source is not NODES
-    return bool(item["after"].keys() & set(source.fields))

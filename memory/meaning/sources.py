@@ -88,13 +88,14 @@ def described(name: str | None, summary: str | None) -> str:
 NODES = Source("lzg", ("text",))
 HASHES = HashSource("kzg", ("text", "themes"), hash_text)
 ENTITIES = Source("entity", ("name", "summary"), described)
+FACTS = Source("fact", ("text",))
 SOURCES = {
     source.table: source
     for source in (
         NODES,
         HASHES,
         ENTITIES,
-        Source("fact", ("text",)),
+        FACTS,
         # Curators can't change these texts. Only a demo's are ever embedded by us.
         Source("knowledge", ("topic", "summary"), described),
         Source("file", ("name", "summary"), described),

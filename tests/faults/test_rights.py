@@ -53,8 +53,8 @@ def test_the_role_of_the_manual_suffices_and_can_do_no_more(untouched):
         return owner.execute(f"SELECT count(*) FROM {rows}").fetchone()[0]
 
     try:
-        owner.execute("REVOKE INSERT, DELETE ON lzg_kanten FROM novaberg_admin")
-        owner.execute("REVOKE USAGE ON lzg_kanten_id_seq FROM novaberg_admin")
+        owner.execute("REVOKE INSERT, DELETE ON lzg_kanten, lzg_knoten FROM novaberg_admin")
+        owner.execute("REVOKE USAGE ON lzg_kanten_id_seq, lzg_knoten_id_seq FROM novaberg_admin")
         with Instance(**variables) as instance:
             script = Visitor(command("token", "admin", **variables).stdout.strip())
             api = f"{instance.url}/api/v1/pairs/meister/nova"
@@ -84,7 +84,8 @@ def test_the_role_of_the_manual_suffices_and_can_do_no_more(untouched):
             assert (imported.status, count("timeline WHERE title = 'Chor'")) == (200, 1)
 
             assert (count("lzg_kanten"), count("novaberg_admin.jobs_failure")) == (0, 0)
-            owner.execute(re.search("GRANT INSERT.*", command("doctor", **variables).stdout)[0])
+            edges, nodes = re.findall("GRANT INSERT.*", command("doctor", **variables).stdout)
+            owner.execute(edges + nodes)
             eventually(lambda: count("lzg_kanten") == 2)
         diagnosis = command("doctor", **variables)
         assert (diagnosis.returncode, "may not" in diagnosis.stdout) == (0, False)

@@ -5,7 +5,7 @@ from importlib import import_module
 import pytest
 
 from memory.binding.actions import Binding, bind, reword
-from memory.entities.actions import create_entity, edit_entity
+from memory.entities.actions import create_entity, edit_entity, restore_entity
 from memory.meaning.models import Renewal
 from memory.meaning.routines import renew_embeddings
 from memory.stores.forgetting import forget_expired
@@ -52,6 +52,14 @@ def test_a_vector_that_is_missing_or_was_made_meanwhile_is_still_due(nova):
     for done in renamings:
         undo(nova, done.change_id)
     assert set(Renewal.objects.values_list("row", flat=True)) == {str(made), str(anna.pk)}
+
+
+def test_a_new_entity_waits_only_while_it_is_active(nova):
+    made = create_entity(nova, "Ben")
+    undo(nova, made.change_id)
+    assert waiting() == set()
+    restore_entity(nova, made.value)
+    assert waiting() == {"entity"}
 
 
 @pytest.mark.parametrize("store", ["lzg", "kzg"])
