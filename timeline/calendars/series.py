@@ -97,12 +97,12 @@ class _Date(recurring.Occurrence):
 
 class _Series(recurring.Series):
     def is_outdated(self, exception: Any) -> bool:
-        """Some programs keep the exception of a date that a later edit took out of the series."""
         is_older = self.recurrence.has_core and exception.sequence < self.recurrence.sequence
         return bool(is_older and not exception.this_and_future)
 
-    # The library asks this only of exceptions that match no date.
-    skip_core_modification = is_outdated
+    def skip_core_modification(self, modification: Any) -> bool:
+        """Asked of exceptions that match no date. Some programs keep those of an earlier rule."""
+        return self.is_outdated(modification)
 
     def occurrence(self, adapter: Any, start: Any = None, end: Any = None) -> _Date:
         return _Date(adapter, start)
