@@ -57,7 +57,7 @@ class Reasons:
         if names := [self._entities[pk].name for pk in step.entity_ids if pk in self._entities]:
             return _few(names)
         if step.themes:
-            return _("the theme %(names)s") % {"names": _few(step.themes)}
+            return _("the theme %(names)s") % {"names": _few(step.themes[:1])}
         return _("closeness in time") if step.is_close_in_time else _("a similar meaning")
 
 

@@ -55,8 +55,8 @@ def slot(context: template.Context, name: str) -> SafeString:
 
 @register.simple_tag(takes_context=True)
 def current_section(context: template.Context, groups: Any) -> str:
-    """The section whose URL is the longest start of the page's."""
-    path = context["request"].get_full_path()
+    """The section whose URL is the longest start of the page's, or of its `section_url`."""
+    path = context.get("section_url") or context["request"].get_full_path()
     links = [
         (len(url), item.name)
         for _label, links in groups

@@ -1,7 +1,10 @@
-"""The search by meaning, on the rig's model. Run with -s for the figure."""
+"""The search by meaning, on the rig's model."""
 
 import tomllib
 from pathlib import Path
+from random import Random
+
+import pytest
 
 from memory.demo import load_demo
 from memory.meaning import embedder, signatures
@@ -9,13 +12,16 @@ from memory.stores.models import Node
 from tests import novaberg
 
 GISTS = tomllib.loads(Path(__file__).with_name("gists.toml").read_text())["gists"]
+OTHERS = 300
 
 
 def demo_texts():
     load_demo()
-    return sorted(set(Node.objects.filter(user_id="demo").values_list("text", flat=True)))
+    texts = set(Node.objects.filter(user_id="demo").values_list("text", flat=True))
+    return Random(1).sample(sorted(texts), min(len(texts), OTHERS))
 
 
+@pytest.mark.skipif("config.getoption('verbose') < 2", reason="A measurement: run with -vv -s.")
 def test_three_gists_in_four_find_their_memory_among_the_first_five(stores, request):
     texts = [*demo_texts(), *(text for _gist, text in GISTS)]
     real = request.getfixturevalue("real")

@@ -104,7 +104,7 @@ def test_the_replay_equals_her_recall(real, seed):
     assert entries_seen
 
 
-@pytest.mark.skipif("not config.getoption('verbose') > 1", reason="A measurement: run with -vv -s.")
+@pytest.mark.skipif("config.getoption('verbose') < 2", reason="A measurement: run with -vv -s.")
 def test_report_the_speed_beside_hers(real):
     vector = scatter(real, Random(4), REAL_SIZE, spread=(0.03, 0.15))
     fetch("SET statement_timeout = 0")

@@ -31,6 +31,7 @@ def page(request: HttpRequest, access: Access) -> HttpResponse:
     context = {
         "filters": filters,
         "search": search,
+        "section_url": bundles,
         "applied": [
             link._replace(url=link.url.replace(bundles, searches, 1))
             for link in applied(access, filters)
