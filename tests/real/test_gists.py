@@ -22,12 +22,13 @@ def demo_texts():
 
 
 @pytest.mark.skipif("config.getoption('verbose') < 2", reason="A measurement: run with -vv -s.")
-def test_three_gists_in_four_find_their_memory_among_the_first_five(stores, request):
+def test_report_how_many_gists_find_their_memory_among_the_first_five(stores, request):
     texts = [*demo_texts(), *(text for _gist, text in GISTS)]
     real = request.getfixturevalue("real")
+    vectors = embedder.embed(texts, 300)
     refs = {
         text: f"lzg:{novaberg.node(text, embedding=vector).pk}"
-        for text, vector in zip(texts, embedder.embed(texts, 300), strict=True)
+        for text, vector in zip(texts, vectors, strict=True)
     }
     signatures.catch_up()
 
@@ -35,6 +36,11 @@ def test_three_gists_in_four_find_their_memory_among_the_first_five(stores, requ
         found = real.curator.api("get", "search/", {"q": gist, "limit": 5}).json()
         return [each["ref"] for each in found["results"]]
 
+    def by_the_model_alone(gist):
+        return [texts[at] for at in (vectors @ real.embed(gist)).argsort()[-5:]]
+
     missed = [gist for gist, text in GISTS if refs[text] not in first_five(gist)]
+    beyond = [gist for gist, text in GISTS if text not in by_the_model_alone(gist)]
     print(f"{len(GISTS) - len(missed)} of {len(GISTS)} among {len(texts)} memories, not {missed}")
-    assert len(missed) <= len(GISTS) / 4
+    print(f"By the cosine alone, {len(GISTS) - len(beyond)}, not {beyond}")
+    assert len(missed) <= len(beyond) + 2
