@@ -34,16 +34,16 @@ class Bulk:
 
     def flush_if_full(self) -> None:
         if sum(map(len, self._waiting.values())) >= BATCH:
-            self._flush()
+            self.flush()
 
     def finish(self) -> None:
-        self._flush()
+        self.flush()
         for model, last in self._last_ids.items():
             table = model._meta.db_table
             fetch("SELECT setval(pg_get_serial_sequence(%s, 'id'), %s, false)", [table, last + 1])
         self.redis.execute()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         for model in self._last_ids:
             alike = defaultdict(list)
             for row in self._waiting.pop(model, []):

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from memory.demo import turns
+from memory.demo import agenda, turns
 from memory.demo.mind import SHORT_TERM_DAYS, Mind
 from memory.demo.turns import Turn
 from timeline.periods import local, on_clock
@@ -18,23 +18,25 @@ HARD_ARCS = ["--", "0--", "+--", "-0-", "--0", "--+"]
 STARTS = [time(8), time(13, 30), time(19)]
 LONGEST, TURN_GAP = timedelta(hours=1), timedelta(minutes=2)
 SESSION_LIFETIME = timedelta(hours=4)
-TWIN_SHARE = 0.03
+PROMOTED_SHARE = 0.3
 RETELLINGS = 8
 
 
 class Conversations:
     def __init__(self, mind: Mind) -> None:
         self.mind, self.story, self.random = mind, mind.story, mind.random
+        self._agenda = agenda.deal(mind)
         self._told: set[str] = set()
 
     def hold(self) -> None:
         scenes = {self._day_of(scene): scene for scene in self.story["scenes"]}
         for age in range(self.mind.plan.days, -1, -1):
             day = self.story.today - timedelta(age)
+            chance = 0.8 if self.mind.plan.nodes else 0.1
+            if age == 1 or day in self._agenda or (age and self.random.random() < chance):
+                self._talk(day, age, STARTS[:-1] if day in scenes else STARTS)
             if day in scenes:
                 self._play(scenes[day], day)
-            elif age == 1 or (age and self.random.random() < 0.8):
-                self._chat_all_day(day, age)
             self.mind.bulk.flush_if_full()
 
     def _day_of(self, scene: dict[str, Any]) -> date:
@@ -47,8 +49,8 @@ class Conversations:
         if scene.get("live"):
             start = local(self.mind.now - len(scene["turns"]) * TURN_GAP)
         for position, line in enumerate(scene["turns"]):
-            turn = turns.tell(self.mind, start + position * TURN_GAP, scene["topic"], *line)
-            record(self.mind, turn)
+            turn = turns.tell(self.mind, start + position * TURN_GAP, *line)
+            self._record(turn, thorough=True)
             if scene.get("live"):
                 self._add_to_session(turn)
 
@@ -62,33 +64,42 @@ class Conversations:
             redis.rpush(key, orjson.dumps(item))
         redis.expireat(key, turn.at + SESSION_LIFETIME)
 
-    def _chat_all_day(self, day: date, age: int) -> None:
-        """Talk until both memories hold what the plan wants by the end of this day."""
-        mind, plan = self.mind, self.mind.plan
+    def _talk(self, day: date, age: int, possible_starts: list[time]) -> None:
+        """The day's agenda, and small talk until both memories hold what the plan wants."""
+        mind, plan, random = self.mind, self.mind.plan, self.random
         nodes = round(plan.nodes * (1 - (age - 1) / plan.days))
         short_term = round(plan.short_term * max(0, 1 - (age - 1) / SHORT_TERM_DAYS) ** 1.3)
-        starts = sorted(self.random.sample(STARTS, 1 + (short_term > 0) + (plan.nodes > 9999)))
-        for held, start in enumerate(starts):
+        conversations = min(1 + (short_term > 0) + (plan.nodes > 9999), len(possible_starts))
+        for held, start in enumerate(sorted(random.sample(possible_starts, conversations))):
+            at = on_clock(day, start) + timedelta(seconds=random.randrange(1200))
+            for line in self._agenda.pop(day, []):
+                turn = turns.tell(mind, at, line.emotion, random.uniform(0.25, 0.7), *line[1:4])
+                self._record(turn, line.thorough, line.frequency)
+                at += TURN_GAP
             wanted = max(0, nodes - mind.nodes) + max(0, short_term - mind.short_term)
-            at = on_clock(day, start) + timedelta(seconds=self.random.randrange(1200))
-            for turn in self._chat(at, age, wanted // (len(starts) - held)):
+            length = wanted // (conversations - held) if plan.nodes else random.randint(1, 5)
+            for turn in self._small_talk(at, age, length):
                 turns.log(mind, turn)
-                for memory in turns.memories(mind, turn, thorough=False):
-                    long, short = max(0, nodes - mind.nodes), max(0, short_term - mind.short_term)
-                    if (long or short) and self._is_new(memory.text):
-                        is_short = self.random.random() * (long + short) < short
-                        is_long = not is_short or self.random.random() < TWIN_SHARE
-                        mind.keep(memory, short=is_short, long=is_long)
-                        self._remember_telling(memory.text)
+                long, short = max(0, nodes - mind.nodes), max(0, short_term - mind.short_term)
+                if long or short:
+                    is_short = random.random() * (long + short) < short
+                    mind.keep(turns.filler(mind, turn), short=is_short, long=not is_short)
 
-    def _chat(self, at: datetime, age: int, length: int) -> Iterator[Turn]:
+    def _record(self, turn: Turn, thorough: bool, frequency: int = 0) -> None:
+        turns.log(self.mind, turn)
+        memory = turns.memory_of(self.mind, turn, thorough=thorough)
+        memory.frequency = frequency
+        is_recent = (self.mind.now - turn.at).days < SHORT_TERM_DAYS
+        # A stated frequency of 1 keeps a recent memory in the short term.
+        is_promoted = frequency > 1 if frequency else self.random.random() < PROMOTED_SHARE
+        self.mind.keep(memory, short=is_recent, long=not is_recent or is_promoted)
+
+    def _small_talk(self, at: datetime, age: int, length: int) -> Iterator[Turn]:
         random, chapters = self.random, self.story.chapters_on(at.date())
         weights = [chapter.get("weight", 1) for chapter in chapters]
         hard = any(first <= -age <= last for first, last in self.story["hard_times"])
         arc = random.choice(HARD_ARCS if hard else ARCS)
         intensity = random.uniform(0.3, 0.6) + 0.1 * hard
-        if length and random.random() < 0.1:
-            self._open(at - TURN_GAP)
         chapter = random.choices(chapters, weights)[0]
         for position in range(length):
             mood = arc[position * len(arc) // length]
@@ -96,39 +107,13 @@ class Conversations:
                 if attempt or random.random() < 0.5:
                     chapter = random.choices(chapters, weights)[0]
                 fitting = [beat for beat in chapter["beats"] if turns.mood_of(beat[0]) == mood]
-                emotion, *texts = random.choice(fitting or chapter["beats"])
+                emotion, *texts, _answer = random.choice(fitting or chapter["beats"])
                 arousal = intensity * random.uniform(0.6, 1.3) / (2 if emotion == "neutral" else 1)
-                turn = turns.tell(self.mind, at, chapter["topic"], emotion, arousal, *texts)
-                if fitting and self._is_new(turn.prompt.remembered):
+                turn = turns.tell(self.mind, at, emotion, arousal, *texts)
+                if fitting and turn.prompt.said not in self._told:
                     break
-            yield self._with_tail(turn)
+            # A story too small for its plan has to repeat itself.
+            if not self.mind.plan.nodes:
+                self._told.add(turn.prompt.said)
+            yield turn
             at += min(TURN_GAP, LONGEST / length) * random.uniform(0.5, 1)
-
-    def _open(self, at: datetime) -> None:
-        """The character speaks first, which leaves no memory."""
-        opener = self.random.choice(self.story["openers"])
-        turns.log(self.mind, turns.tell(self.mind, at, "", "neutral", 0.2, "", "", opener))
-
-    def _with_tail(self, turn: Turn) -> Turn:
-        tails = self.story["tails"].get(turn.user.emotion)
-        # A tail speaks of "him" or "her", so the sentence must have named the user.
-        if tails and turn.prompt.said != turn.prompt.remembered and self.random.random() < 0.4:
-            self._remember_telling(turn.prompt.remembered)
-            turn.prompt = turn.prompt.followed_by(self.random.choice(tails))
-        return turn
-
-    def _is_new(self, text: str) -> bool:
-        return text not in self._told
-
-    def _remember_telling(self, text: str) -> None:
-        # A story too small for its plan has to repeat itself.
-        if not self.mind.plan.more_entities:
-            self._told.add(text)
-
-
-def record(mind: Mind, turn: Turn) -> None:
-    """A turn that matters: it is bound well, and its memories are certain to be kept."""
-    turns.log(mind, turn)
-    is_recent = (mind.now - turn.at).days < SHORT_TERM_DAYS
-    for memory in turns.memories(mind, turn, thorough=True):
-        mind.keep(memory, short=is_recent, long=not is_recent)

@@ -19,6 +19,13 @@ PLANTED = {
     "anchor-reminders": 2,
     "anchor-themes": 3,
     "broken-short-term": 3,  # no text, no expiry, an empty anchor field
+    # By history.py:
+    "impossible-times": 1,
+    "returned-aliases": 1,
+    "lost-bindings": 1,
+    "returned-retired": 1,
+    "rebound-objects": 1,
+    "stale-edges": 3,
 }
 """How many rows each health check should find. The pairs of duplicates are in `TEXTS`."""
 
@@ -35,7 +42,7 @@ def plant(mind: Mind, sibling: Mind, stranger: Mind) -> None:
 
 
 def _keep(mind: Mind, text: str, age: int, **magnets: Any) -> str:
-    memory = Memory(text, days_ago(mind, age), "Alltag", themes=["Alltag"], **magnets)
+    memory = Memory(text, days_ago(mind, age), themes=["Alltag"], **magnets)
     return mind.keep(memory, short=age < 7, long=age >= 7)
 
 

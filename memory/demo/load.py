@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from memory.demo import defects
+from memory.demo import defects, history, recollections
 from memory.demo.bulk import Bulk
 from memory.demo.conversations import Conversations
 from memory.demo.mind import Mind
@@ -33,6 +33,7 @@ SEARCHED = {
 def write_demo() -> None:
     with generating(DEMO, seed=1) as minds:
         defects.plant(*minds)
+    history.plant(minds[0])
 
 
 @contextmanager
@@ -46,7 +47,10 @@ def generating(plans: Sequence[Plan], seed: int) -> Iterator[list[Mind]]:
             for key in client.scan_iter(f"*:{plan.user_id}:{plan.character_id}:*", count=1000):
                 client.delete(key)
         bulk = Bulk(client.pipeline(transaction=False))
-        yield _fill(bulk, plans, seed)
+        yield (minds := _fill(bulk, plans, seed))
+        bulk.flush()
+        for mind in minds:
+            recollections.add(mind)
         bulk.finish()
         for model, names in SEARCHED.items():
             model.objects.update(search_text=SearchVector(*names, config="german"))

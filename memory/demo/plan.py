@@ -1,5 +1,9 @@
 from dataclasses import dataclass
 
+from memory.meaning import imitation
+from memory.meaning.associations import STRONGEST
+from memory.meaning.vectors import Vector
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -8,15 +12,18 @@ class Plan:
     user_id: str
     character_id: str
     story: str
-    nodes: int
-    short_term: int
     knowledge: int
     files: int
     days: int = 365
-    edges_per_node: int = 5
+    edges_per_node: int = STRONGEST
+    loose_share: float = 0.2
+    """Of the everyday memories, those that Novaberg has bound to nothing."""
     embeddings: bool = True
     logs_turns: bool = True
-    # Beyond the story's own, for sizes that it can't fill:
+    # For sizes that the story can't fill, small talk is remembered until there are this many:
+    nodes: int = 0
+    short_term: int = 0
+    # Beyond the story's own:
     more_entities: int = 0
     more_themes: int = 0
     more_entries: int = 0
@@ -25,9 +32,12 @@ class Plan:
     def pair(self) -> dict[str, str]:
         return {"user_id": self.user_id, "character_id": self.character_id}
 
+    def embedding(self, text: str) -> Vector | None:
+        return imitation.embed(text) if self.embeddings else None
+
 
 DEMO = [
-    Plan("demo", "nova", "demo-nova", nodes=1750, short_term=850, knowledge=250, files=55),
-    Plan("demo", "aria", "demo-aria", nodes=150, short_term=45, knowledge=10, files=5, days=180),
-    Plan("demo-en", "nova", "demo-en-nova", nodes=260, short_term=90, knowledge=24, files=6),
+    Plan("demo", "nova", "demo-nova", knowledge=32, files=18),
+    Plan("demo", "aria", "demo-aria", knowledge=4, files=3, days=180),
+    Plan("demo-en", "nova", "demo-en-nova", knowledge=6, files=3),
 ]

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from memory.demo import turns
-from memory.demo.conversations import record
 from memory.demo.mind import Mind
 from memory.demo.story import Teller
 from memory.meaning.sources import described
@@ -79,7 +78,7 @@ def _add_facts(mind: Mind) -> None:
             object_id=mind.cast[value] if is_entity else None,
             object_value=None if is_entity else value,
             text=text,
-            embedding=mind.embedding(text),
+            embedding=mind.plan.embedding(text),
             origin="extraktion",
             single_valued=relation in SINGLE_VALUED,
             strength=1.0,
@@ -101,12 +100,13 @@ def _add_object(
     latest: dict[str, dict[str, Any]] = {}
     for attribute, value, age, sentence in said:
         at = on_clock(mind.story.today - timedelta(age), clock)
-        turn = turns.tell(mind, at, topic, "neutral", 0.3, name, sentence, mind.story["noted"])
-        record(mind, turn)
+        turn = turns.tell(mind, at, "neutral", 0.3, name, sentence, mind.story["noted"])
+        turns.log(mind, turn)
         thing.setdefault("written_at", at)
         of_turn = {"turn_id": turn.id, "written_at": at}
-        described = {"topic": topic, "subject": name, "goal": "", "manner": "", "origin": "frisch"}
-        situation = add(Situation, **pair, **of_turn, **described, things=[{"name": name}])
+        about = {"topic": topic, "subject": name, "goal": "", "manner": "", "origin": "frisch"}
+        seen = {"things": [{"name": name}], "embedding": mind.plan.embedding(name)}
+        situation = add(Situation, **pair, **of_turn, **about, **seen)
         add(ObjectTurn, **of_turn, situation_id=situation["id"], object_id=thing["id"], acute=True)
         stated = add(
             Property,
@@ -152,7 +152,7 @@ def _add_files(mind: Mind) -> None:
     for topic, path, summary, at in _documents(mind, "files", mind.plan.files):
         mind.bulk.add(
             File,
-            **_indexed(mind, topic, path, summary),
+            **_indexed(mind, topic, PurePosixPath(path).name, summary),
             folder_id=folder["id"],
             path=path,
             name=PurePosixPath(path).name,
@@ -168,7 +168,7 @@ def _indexed(mind: Mind, topic: str, title: str, summary: str) -> dict[str, Any]
     return {
         "summary": summary,
         "keywords": [topic, *names],
-        "embedding": mind.embedding(described(title, summary)),
+        "embedding": mind.plan.embedding(described(title, summary)),
         "entity_ids": [mind.cast[name] for name in names] if mind.random.random() < 0.3 else None,
         "anchor_id": None,
     }

@@ -2,7 +2,7 @@
 
 The notation of a template:
 
-    [I have|The user has]   as said | as remembered; a reply without it leaves no memory
+    [I have|The user has]   as said | as remembered; after a reply without it, the memory is the user's
     {red|green}             one of them
     {dish}                  a value from `words` or `things`, the same one throughout a turn
     {past}                  a phrase from `times`, which also dates the memory
@@ -11,7 +11,7 @@ The notation of a template:
 
 import re
 import tomllib
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
 from importlib.resources import files
@@ -42,16 +42,15 @@ class Story:
         return self.parts.get(part, [])
 
     @cached_property
-    def cast(self) -> dict[str, tuple[str, str]]:
-        """Each entity's type and summary, by name."""
-        things = (name for names in self["things"].values() for name in names)
-        named = {name: (kind, summary) for name, kind, summary in self["cast"]}
-        return named | {name: ("sonstiges", "") for name in things if name not in named}
+    def cast(self) -> set[str]:
+        """The names of all that can be an entity."""
+        things = {name for names in self["things"].values() for name in names}
+        return things | {name for name, _kind, _summary in self["cast"]}
 
     @cached_property
     def _names(self) -> re.Pattern[str]:
         # "Essen" is in the cast as a city, and in the sentences as a meal.
-        names = sorted(self.cast.keys() - {"Essen"}, key=lambda name: (-len(name), name))
+        names = sorted(self.cast - {"Essen"}, key=lambda name: (-len(name), name))
         return re.compile(rf"\b({'|'.join(map(re.escape, names))})s?\b")
 
     def names_in(self, text: str) -> list[str]:
@@ -65,12 +64,12 @@ class Story:
         return self.today + timedelta(entry["day"])
 
     def chapters_on(self, day: date) -> list[dict[str, Any]]:
-        def holds(chapter: dict[str, Any]) -> bool:
-            first, last = chapter.get("days", (-9999, 0))
-            in_season = day.month in chapter.get("months", [day.month])
-            return in_season and first <= (day - self.today).days <= last
+        return [chapter for chapter in self["chapters"] if self.holds(chapter, day)]
 
-        return [chapter for chapter in self["chapters"] if holds(chapter)]
+    def holds(self, chapter: dict[str, Any], day: date) -> bool:
+        first, last = chapter.get("days", (-9999, 0))
+        in_season = day.month in chapter.get("months", [day.month])
+        return bool(in_season and first <= (day - self.today).days <= last)
 
 
 @dataclass
@@ -79,12 +78,6 @@ class Sentence:
     remembered: str
     period: tuple[date, str] | None = None
     event: str | None = None
-
-    def followed_by(self, tail: str) -> "Sentence":
-        said, remembered = VOICES.sub(r"\1", tail), VOICES.sub(r"\2", tail)
-        return replace(
-            self, said=f"{self.said} {said}", remembered=f"{self.remembered} {remembered}"
-        )
 
 
 @dataclass

@@ -1,10 +1,10 @@
-"""One turn of a conversation: its row in the log, and the memories that it leaves."""
+"""One turn of a conversation: its row in the log, and the memory that it leaves."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from memory.demo.mind import Memory, Mind
+from memory.demo.mind import CHARACTER, USER, Memory, Mind, Prompt
 from memory.demo.story import Sentence, Teller
 from memory.demo.world import invented_word, skewed
 from memory.stores.models import LogRow
@@ -21,6 +21,7 @@ ANSWERING = {
 }
 STYLES = {"-": ["emotional", "locker"], "0": ["locker", "fachlich"], "+": ["locker"]}
 DAYS_WITH_ORIGIN = 270
+HER_SHARE = 0.94
 
 
 def mood_of(emotion: str) -> str:
@@ -37,7 +38,6 @@ class Feeling(NamedTuple):
 class Turn:
     id: str
     at: datetime
-    topic: str
     themes: list[str]
     prompt: Sentence
     reply: Sentence
@@ -48,7 +48,6 @@ class Turn:
 def tell(
     mind: Mind,
     at: datetime,
-    topic: str,
     emotion: str,
     arousal: float,
     themes: str,
@@ -60,7 +59,6 @@ def tell(
     return Turn(
         id=f"{random.getrandbits(128):032x}",
         at=at,
-        topic=topic,
         prompt=teller.tell(prompt),
         reply=teller.tell(reply),
         themes=teller.tell(themes).said.split(", "),
@@ -79,46 +77,55 @@ def log(mind: Mind, turn: Turn) -> None:
         "nova_emotion": turn.character._asdict(),
     }
     if not turn.prompt.said:
-        content["herkunft"] = "eigener_impuls"
+        content["herkunft"] = LogRow.OWN_IMPULSE
     elif (mind.now - turn.at).days < DAYS_WITH_ORIGIN:
         content["herkunft"] = "nutzer_turn"
     row = {"source": "character", "node": "dispatcher", "kind": LogRow.TURN, "content": content}
     mind.bulk.add(LogRow, **mind.plan.pair, **row, turn_id=turn.id, written_at=turn.at)
+    if turn.prompt.said:
+        mind.prompts.append(Prompt(turn.id, turn.at, turn.prompt.said, turn.character.emotion))
 
 
-def memories(mind: Mind, turn: Turn, *, thorough: bool) -> list[Memory]:
+def memory_of(mind: Mind, turn: Turn, *, thorough: bool) -> Memory:
     """Unless it is thorough, Novaberg binds as little as it does in a real store."""
-    voices = [("user", turn.prompt, turn.user)]
-    if turn.reply.remembered != turn.reply.said:
-        voices.append(("assistant", turn.reply, turn.character))
-    left = []
-    for observer, sentence, feeling in voices:
-        names = mind.story.names_in(sentence.remembered)
-        memory = Memory(sentence.remembered, turn.at, turn.topic)
-        memory.observer, memory.turn_id = observer, turn.id
-        memory.emotion, memory.arousal, memory.style = feeling
-        if thorough:
-            memory.entity_ids, memory.themes = [mind.cast[name] for name in names], turn.themes
-            memory.anchor_id = mind.calendar.events.get(sentence.event)
-        else:
-            _bind_some(mind, memory, sentence, names, turn.themes)
-        left.append(memory)
-    return left
+    prompt, reply = turn.prompt.remembered, turn.reply.remembered
+    if reply == turn.reply.said:
+        memory = Memory(prompt, turn.at, USER, *turn.user, turn.id)
+    else:
+        gap = "\n\n" if "\n" in prompt else " "
+        memory = Memory(f"{prompt}{gap}{reply}".strip(), turn.at, CHARACTER, *turn.character, turn.id)
+    entity_ids = [mind.cast[name] for name in mind.story.names_in(memory.text)]
+    if thorough:
+        memory.entity_ids, memory.themes = entity_ids, turn.themes
+        memory.anchor_id = mind.calendar.events.get(turn.prompt.event)
+    else:
+        _bind_some(mind, memory, turn.prompt, entity_ids, turn.themes)
+    return memory
+
+
+def filler(mind: Mind, turn: Turn) -> Memory:
+    """A memory of small talk, with an invented name and theme to tell it from the others."""
+    random, plan, text, themes = mind.random, mind.plan, turn.prompt.remembered, turn.themes
+    names = mind.story.names_in(text)
+    if plan.more_entities and random.random() < 0.7:
+        name = invented_word(skewed(random, plan.more_entities))
+        theme = invented_word(skewed(random, plan.more_themes)) + "kunde"
+        text += " " + mind.story["aside"].format(entity=name, theme=theme)
+        names, themes = [*names, name], [*themes, theme]
+    observer = CHARACTER if random.random() < HER_SHARE else USER
+    memory = Memory(text, turn.at, observer, *turn.user, turn.id)
+    _bind_some(mind, memory, turn.prompt, [mind.cast[name] for name in names], themes)
+    return memory
 
 
 def _bind_some(
-    mind: Mind, memory: Memory, sentence: Sentence, names: list[str], themes: list[str]
+    mind: Mind, memory: Memory, sentence: Sentence, entity_ids: list[int], themes: list[str]
 ) -> None:
-    chance, plan = mind.random.random, mind.plan
-    if plan.more_entities and chance() < 0.7:
-        name = invented_word(skewed(mind.random, plan.more_entities))
-        theme = invented_word(skewed(mind.random, plan.more_themes)) + "kunde"
-        memory.text += " " + mind.story["aside"].format(entity=name, theme=theme)
-        names, themes = [*names, name], [*themes, theme]
-    if chance() < (0.13 if names and sentence.period else 0.02):
+    chance = mind.random.random
+    if chance() < mind.plan.loose_share:
         return
     if chance() < 0.29:
-        memory.entity_ids = [mind.cast[name] for name in names]
+        memory.entity_ids = entity_ids
     if sentence.period and chance() < 0.1:
         memory.anchor_id = mind.calendar.anchor(*sentence.period, memory.at)
     if not memory.entity_ids or chance() < 0.93:

@@ -7,6 +7,7 @@ from typing import Any
 from memory.demo.bulk import Bulk
 from memory.demo.plan import Plan
 from memory.demo.story import Story
+from memory.meaning.sources import described
 from memory.stores.models import Entity
 from timeline import anchors, types
 from timeline.models import Entry
@@ -36,18 +37,19 @@ class Cast(dict[str, int]):
     """A user's entity ids by name. Asking for a new name creates it."""
 
     def __init__(self, bulk: Bulk, plan: Plan, story: Story, now: datetime) -> None:
-        self._bulk, self._user_id, self._since = bulk, plan.user_id, now - timedelta(plan.days)
-        for name, (kind, summary) in story.cast.items():
-            self[name] = self.create(name, type=kind, summary=summary or None)
+        self._bulk, self._plan, self._since = bulk, plan, now - timedelta(plan.days)
+        for name, kind, summary in story["cast"]:
+            self[name] = self.create(name, summary or None, type=kind)
         for name in map(invented_word, range(plan.more_entities)):
             self[name] = self.create(name)
 
     def __missing__(self, name: str) -> int:
         return self.setdefault(name, self.create(name))
 
-    def create(self, name: str, **values: Any) -> int:
+    def create(self, name: str, summary: str | None = None, **values: Any) -> int:
         times = dict.fromkeys(("written_at", "valid_at", "last_touched"), self._since)
-        row = self._bulk.add(Entity, user_id=self._user_id, name=name, **times, **values)
+        values |= {"summary": summary, "embedding": self._plan.embedding(described(name, summary))}
+        row = self._bulk.add(Entity, user_id=self._plan.user_id, name=name, **times, **values)
         return int(row["id"])
 
 

@@ -42,10 +42,10 @@ class Links:
     cosines: Numbers
     days_apart: Numbers
 
-    def strongest(self) -> list[int]:
+    def strongest(self, count: int = STRONGEST) -> list[int]:
         linked = np.flatnonzero(~np.isnan(self.outgoing))
         ranked = linked[np.argsort(-self.outgoing[linked], kind="stable")]
-        return list(ranked[:STRONGEST])
+        return list(ranked[:count])
 
 
 class Graph:

@@ -1,5 +1,6 @@
 """The demo's stand-in for a language model: texts lie close if they share words or a topic."""
 
+import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,8 +12,10 @@ from memory.meaning.vectors import Vector, unit
 from memory.stores.models.columns import DIMENSIONS
 from novaberg_admin.language.tokens import words
 
-_LEXICON = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
-NAME = f"imitation {crc32(_LEXICON.encode()):08x}"
+_SOURCE = Path(__file__).with_suffix(".toml").read_text(encoding="utf-8")
+_LEXICON = tomllib.loads(_SOURCE)
+_FILLERS = frozenset(_LEXICON["fillers"].split())
+NAME = f"imitation {crc32(_SOURCE.encode()):08x}"
 """A demo that was embedded under another name is converted."""
 STEM = 5
 COMMON, TOPICAL, VERBAL = 0.5, 0.55, 0.67
@@ -20,26 +23,27 @@ COMMON, TOPICAL, VERBAL = 0.5, 0.55, 0.67
 
 
 def embed(text: str) -> Vector:
-    fillers, topics = _lexicon()
-    telling = [word for word in words(text) if word not in fillers]
-    stems = {word[:STEM] for word in telling}
-    about = [topic for word in telling for cue, topic in topics if word.startswith(cue)]
-    parts = COMMON * _blend([""]) + TOPICAL * _blend(about) + VERBAL * _blend(sorted(stems))
-    return unit(parts)
+    telling = [word for word in words(text) if word not in _FILLERS]
+    stems = sorted({word[:STEM] for word in telling})
+    about = [topic for word in telling for topic in _topics(word)]
+    return unit(COMMON * _direction("") + TOPICAL * _blend(about) + VERBAL * _blend(stems))
+
+
+@lru_cache(maxsize=20_000)
+def _topics(word: str) -> list[str]:
+    return [f"#{topic}" for topic, cues in _cues().items() if cues.search(word)]
 
 
 def _blend(names: list[str]) -> Vector:
     return unit(sum(map(_direction, names), np.zeros(DIMENSIONS, np.float32)))
 
 
-@lru_cache(maxsize=2048)
+@lru_cache(maxsize=4096)
 def _direction(name: str) -> Vector:
     # RandomState promises the same numbers in every version of numpy.
     return unit(np.random.RandomState(crc32(name.encode())).standard_normal(DIMENSIONS))
 
 
 @cache
-def _lexicon() -> tuple[frozenset[str], list[tuple[str, str]]]:
-    lexicon = tomllib.loads(_LEXICON)
-    cues = [(cue, f"#{name}") for name, cues in lexicon["topics"].items() for cue in cues.split()]
-    return frozenset(lexicon["fillers"].split()), cues
+def _cues() -> dict[str, re.Pattern[str]]:
+    return {name: re.compile("|".join(cues.split())) for name, cues in _LEXICON["topics"].items()}

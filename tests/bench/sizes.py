@@ -11,7 +11,8 @@ REAL = Plan(
     knowledge=830,
     files=175,
     days=180,
-    edges_per_node=185,
+    edges_per_node=140,
+    loose_share=0.05,
     more_entities=600,
     more_themes=2500,
 )
