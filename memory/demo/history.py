@@ -17,7 +17,7 @@ _NAMED = TEXTS["history"]
 def plant(mind: Mind) -> None:
     access = Access.of_operator(**mind.plan.pair)
     _revive(access)
-    _lose_binding(access)
+    _lose_binding(access, mind.cast[_NAMED["lost_entity"]])
     _bind_again(access)
     _bring_name_back(access, mind)
     _outdate_edges(access)
@@ -33,13 +33,13 @@ def _revive(access: Access) -> None:
     Node.objects.filter(pk=node.pk).update(active=True)
 
 
-def _lose_binding(access: Access) -> None:
+def _lose_binding(access: Access, entity_id: int) -> None:
     node = Node.objects.of(access).get(text__contains=_NAMED["promoted"])
     entry = ShortTermEntry.objects.get(key=node.source_key)
     # The curator came before the promotion, so the node must stay out of the change.
     Node.objects.filter(pk=node.pk).update(source_key="")
-    bind(access, [f"{SHORT_TERM.name}:{entry.id}"], Binding(add_themes=[_NAMED["lost_theme"]]))
-    Node.objects.filter(pk=node.pk).update(source_key=node.source_key, themes=node.themes)
+    bind(access, [f"{SHORT_TERM.name}:{entry.id}"], Binding(add_entities=[entity_id]))
+    Node.objects.filter(pk=node.pk).update(source_key=node.source_key, entity_ids=node.entity_ids)
 
 
 def _bind_again(access: Access) -> None:

@@ -99,7 +99,9 @@ class Mind:
         self.nodes += 1
         age = self.now - memory.at
         # A few old memories have been reinforced again and again.
-        frequency = memory.frequency or int(1 + self.random.expovariate(1) ** 2 * min(age.days / 90, 1))
+        frequency = memory.frequency or int(
+            1 + self.random.expovariate(1) ** 2 * min(age.days / 90, 1)
+        )
         unused = age * self.random.random() if frequency > 1 else age
         raw_weight = salience + REINFORCEMENT * (frequency - 1)
         weight = damped(raw_weight)

@@ -8,14 +8,12 @@ from memory.demo.mind import Mind, Prompt
 from memory.meaning import imitation
 from memory.meaning.associations import Graph, Numbers
 from memory.meaning.edges import graph_of
-from memory.stores.emotions import CIRCLE, EMOTIONS
+from memory.recall.rules import FAN_OUT, HOP_FACTORS, QUOTED, SEED_COSINE, SEEDS, mood_factor
 from memory.stores.models import Edge, LogRow, Node
 from novaberg_admin.access.grants import Access
 
 CANDIDATES_PER_EDGE = 60
 """A large store is associated in stretches, since comparing all with all would take hours."""
-SEEDS, LEAST_COSINE, FOLLOWED, QUOTED, HOP_FACTOR = 3, 0.4, 3, 3, 0.75
-_SECTORS = {emotion.name: emotion.sector for emotion in EMOTIONS}
 
 
 def add(mind: Mind) -> None:
@@ -40,7 +38,7 @@ def _log_recall(mind: Mind, graph: Graph) -> None:
     for prompt in mind.prompts:
         ranks: dict[int, float] = {}
         for at, factor in _reached(graph, prompt, known=since < prompt.at.timestamp()):
-            mood = _mood_factor(prompt.her_emotion, nodes[at].emotion)
+            mood = mood_factor(prompt.her_emotion, nodes[at].emotion)
             ranks.setdefault(nodes[at].pk, nodes[at].decayed_weight * factor * mood)
         content = {"lzg_resonanz_ids": sorted(ranks, key=lambda pk: -ranks[pk])[:QUOTED]}
         row = {"node": "enricher", "source": "memory", "kind": "switch", "content": content}
@@ -50,20 +48,13 @@ def _log_recall(mind: Mind, graph: Graph) -> None:
 def _reached(graph: Graph, prompt: Prompt, known: Numbers) -> Iterator[tuple[int, float]]:
     """The seeds and then their neighbours, among the nodes that she had at the time."""
     cosines = graph.vectors @ imitation.embed(prompt.text)
-    seeds = _highest(cosines, known & (cosines >= LEAST_COSINE), SEEDS)
-    yield from ((at, 1.0) for at in seeds)
+    seeds = _highest(cosines, known & (cosines >= SEED_COSINE), SEEDS)
+    yield from ((at, HOP_FACTORS[0]) for at in seeds)
     for links in graph.links(graph.vertices[at].id for at in seeds):
-        neighbours = _highest(links.outgoing, known & ~np.isnan(links.outgoing), FOLLOWED)
-        yield from ((at, HOP_FACTOR) for at in neighbours)
+        neighbours = _highest(links.outgoing, known & ~np.isnan(links.outgoing), FAN_OUT[0])
+        yield from ((at, HOP_FACTORS[1]) for at in neighbours)
 
 
 def _highest(values: Numbers, allowed: Numbers, count: int) -> list[int]:
     positions = np.flatnonzero(allowed)
     return list(positions[np.argsort(-values[positions], kind="stable")[:count]])
-
-
-def _mood_factor(hers: str, its: str) -> float:
-    if hers not in _SECTORS or its not in _SECTORS:
-        return 1
-    apart = abs(_SECTORS[hers] - _SECTORS[its])
-    return 1 - 0.1 * min(apart, len(CIRCLE) - apart)

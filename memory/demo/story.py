@@ -2,7 +2,7 @@
 
 The notation of a template:
 
-    [I have|The user has]   as said | as remembered; after a reply without it, the memory is the user's
+    [I have|The user has]   as said | as remembered; only with it is a reply remembered
     {red|green}             one of them
     {dish}                  a value from `words` or `things`, the same one throughout a turn
     {past}                  a phrase from `times`, which also dates the memory

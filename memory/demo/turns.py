@@ -93,7 +93,9 @@ def memory_of(mind: Mind, turn: Turn, *, thorough: bool) -> Memory:
         memory = Memory(prompt, turn.at, USER, *turn.user, turn.id)
     else:
         gap = "\n\n" if "\n" in prompt else " "
-        memory = Memory(f"{prompt}{gap}{reply}".strip(), turn.at, CHARACTER, *turn.character, turn.id)
+        memory = Memory(
+            f"{prompt}{gap}{reply}".strip(), turn.at, CHARACTER, *turn.character, turn.id
+        )
     entity_ids = [mind.cast[name] for name in mind.story.names_in(memory.text)]
     if thorough:
         memory.entity_ids, memory.themes = entity_ids, turn.themes

@@ -17,16 +17,18 @@ _LEXICON = tomllib.loads(_SOURCE)
 _FILLERS = frozenset(_LEXICON["fillers"].split())
 NAME = f"imitation {crc32(_SOURCE.encode()):08x}"
 """A demo that was embedded under another name is converted."""
-STEM = 5
+STEM, WORDS_PER_TOPIC = 5, 16
 COMMON, TOPICAL, VERBAL = 0.5, 0.55, 0.67
 """As with the real model, unrelated texts have a cosine near 0.26, and paraphrases near 0.8."""
 
 
 def embed(text: str) -> Vector:
     telling = [word for word in words(text) if word not in _FILLERS]
-    stems = sorted({word[:STEM] for word in telling})
-    about = [topic for word in telling for topic in _topics(word)]
-    return unit(COMMON * _direction("") + TOPICAL * _blend(about) + VERBAL * _blend(stems))
+    verbal = unit(_sum(sorted({word[:STEM] for word in telling})))
+    topics = _sum([topic for word in telling for topic in _topics(word)])
+    # A long text is also about what no topic covers, so a stray cue doesn't decide its meaning.
+    topical = unit(topics + len(telling) / WORDS_PER_TOPIC * verbal[::-1])
+    return unit(COMMON * _direction("") + TOPICAL * topical + VERBAL * verbal)
 
 
 @lru_cache(maxsize=20_000)
@@ -34,8 +36,8 @@ def _topics(word: str) -> list[str]:
     return [f"#{topic}" for topic, cues in _cues().items() if cues.search(word)]
 
 
-def _blend(names: list[str]) -> Vector:
-    return unit(sum(map(_direction, names), np.zeros(DIMENSIONS, np.float32)))
+def _sum(names: list[str]) -> Vector:
+    return sum(map(_direction, names), np.zeros(DIMENSIONS, np.float32))
 
 
 @lru_cache(maxsize=4096)

@@ -1,26 +1,43 @@
 import re
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from math import exp
 from random import Random
+from statistics import median
 
 import numpy as np
 import orjson
 import pytest
 from django.utils import timezone
 
+from memory.conversations.recollections import logged
 from memory.demo import defects, load_demo
 from memory.demo.load import generating
 from memory.demo.plan import DEMO
 from memory.demo.story import Story, Teller
+from memory.meaning import imitation
+from memory.meaning.sources import HASHES, SOURCES
+from memory.meaning.vectors import hash_vector, stored_vectors
+from memory.meaning.weights import damped
 from memory.stores import hashes
 from memory.stores.models import Entity, LogRow, Node, ShortTermEntry, TurnLink
+from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict
 from novaberg_admin.mirror import mirrors
 from tests import novaberg
 from timeline.models import Entry
 from timeline.periods import Precision
 
-SMALL = replace(DEMO[0], nodes=120, short_term=40, knowledge=5, files=3)
+SMALL = replace(DEMO[0], knowledge=5, files=3)
+PAIR = DEMO[0].pair
+GISTS = {
+    "Jobverlust": "gekündigt",
+    "Haustier krank": "Bruno hinkt",
+    "Geldsorgen": "Nachzahlung",
+    "Schlafprobleme": "Nacht wach",
+    "Musikunterricht": "Frau Sommer",
+    "trip abroad": "Fähre nach Norwegen",
+}
 
 
 def share(rows, holds):
@@ -28,17 +45,80 @@ def share(rows, holds):
 
 
 def test_the_demo_is_like_a_real_store(demo):
-    assert [model for model in mirrors() if not model.objects.exists()] == []
-    nodes = list(Node.objects.filter(**DEMO[0].pair))
-    assert 0.22 < share(nodes, lambda node: node.entity_ids) < 0.30
-    assert 0.03 < share(nodes, lambda node: node.anchor_id) < 0.08
-    assert 0.89 < share(nodes, lambda node: node.themes) < 0.95
-    assert len({node.text for node in nodes}) > 0.98 * len(nodes) > 1700
-    assert max(node.written_at for node in nodes) < timezone.now()
-    assert set(Entry.objects.values_list("precision", flat=True)) == set(Precision.values)
+    """One test, because each would load the demo anew."""
+    nodes = list(Node.objects.filter(**PAIR))
+    check_nodes(nodes)
+    check_stores()
+    check_vectors()
+    check_meaning(nodes)
+    check_recall()
+    load_demo()
+    assert Node.objects.filter(**PAIR).count() == len(nodes)
 
-    entries = ShortTermEntry.objects.filter(**DEMO[0].pair)
-    assert entries.count() > 800
+
+def check_nodes(nodes):
+    hers = [node for node in nodes if node.observer == "assistant"]
+    impulses = LogRow.objects.filter(content__herkunft=LogRow.OWN_IMPULSE).values("turn_id")
+    own = set(TurnLink.objects.filter(turn_id__in=impulses).values_list("node_id", flat=True))
+    assert 0.92 < len(hers) / len(nodes) < 0.96
+    assert 0.29 < share(hers, lambda node: node.pk in own) < 0.4
+    assert 230 < median(len(node.text) for node in nodes) < 330
+    assert len({node.text for node in nodes}) == len(nodes) > 190
+    assert any("**" in node.text for node in nodes)
+    assert 3.8 < median(node.weight for node in nodes) < 4 < 6 < max(n.weight for n in nodes)
+    for node in nodes:
+        days = (timezone.now() - node.reinforced_at).days
+        assert node.written_at <= node.reinforced_at < timezone.now()
+        assert node.weight == pytest.approx(damped(node.raw_weight))
+        assert node.decayed_weight == pytest.approx(node.weight * exp(-0.0015 * days), rel=0.002)
+
+
+def check_vectors():
+    for source in SOURCES.values():
+        keys = [str(pk) for pk in source.model.objects.values_list("pk", flat=True)]
+        for key, wording in source.wordings(keys).items():
+            if source is HASHES:
+                stored = hash_vector(key)
+            else:
+                [stored] = stored_vectors(source.model.objects.all(), [int(key)])
+            assert stored @ imitation.embed(wording.text) > 0.9999, wording.text
+
+
+def check_meaning(nodes):
+    texts = {node.text for node in nodes}
+    texts = sorted(
+        texts.union(ShortTermEntry.objects.filter(**PAIR).values_list("text", flat=True))
+    )
+    vectors = np.array([imitation.embed(text) for text in texts])
+    cosines = (vectors @ vectors.T)[np.triu_indices(len(texts), 1)]
+    assert 0.24 < np.median(cosines) < 0.29
+    assert (cosines > 0.7).sum() < 50, "Only the planted repeats and contradictions are close."
+    pulsars = vectors[["Atomuhr" in text for text in texts]]
+    assert 0.75 < np.median(pulsars @ pulsars.T) < 0.85
+    for gist, words in GISTS.items():
+        nearest = np.argsort(-(vectors @ imitation.embed(gist)))[:5]
+        assert any(words in texts[at] for at in nearest), gist
+
+
+def check_recall():
+    access = Access.of_operator(**PAIR)
+    turns = LogRow.objects.filter(**PAIR, kind=LogRow.TURN).order_by("written_at")
+    gift = turns.get(content__user_prompt__startswith="Ich will Anna etwas")
+    recalled = logged(access, turns.values_list("turn_id", flat=True))
+    assert turns.first().turn_id not in recalled
+    assert turns.last().turn_id in recalled
+    assert Node.objects.filter(pk__in=recalled[gift.turn_id], text__contains="in Leipzig").exists()
+    written = dict(Node.objects.filter(**PAIR).values_list("pk", "written_at"))
+    for turn in turns.filter(turn_id__in=recalled):
+        assert len(recalled[turn.turn_id]) <= 3
+        assert all(written[pk] < turn.written_at for pk in recalled[turn.turn_id])
+
+
+def check_stores():
+    assert [model for model in mirrors() if not model.objects.exists()] == []
+    assert set(Entry.objects.values_list("precision", flat=True)) == set(Precision.values)
+    entries = ShortTermEntry.objects.filter(**PAIR)
+    assert entries.count() > 50
     assert Node.objects.filter(source_key__in=entries.values("key")).exists()
     assert entries.filter(expires_at=ShortTermEntry.NEVER).count() == 1
     assert Entity.objects.filter(user_id="demo", name="Anna").count() == 1
@@ -51,16 +131,6 @@ def test_the_demo_is_like_a_real_store(demo):
         assert 0 < redis.ttl("session:demo:nova:turns") <= 4 * 3600
     arousals = [item["arousal"] for item in session if item["rolle"] == "user"]
     assert arousals[2:4] == [0.8, 0.2]
-    assert len(hashes.embeddings([entries.first().key])[0]) == 768 * 4
-
-    dogs, stars = (
-        np.array(Node.objects.filter(themes__contains=[theme]).values_list("embedding", flat=True))
-        for theme in ("Hund", "Astronomie")
-    )
-    assert (dogs @ dogs.T).mean() > (dogs @ stars.T).mean() + 0.2
-
-    load_demo()
-    assert Node.objects.filter(**DEMO[0].pair).count() == len(nodes)
 
 
 def generated(seed):
@@ -98,7 +168,7 @@ def test_an_attached_store_is_refused(stores, settings):
 @pytest.mark.parametrize("now", ["2027-03-28T00:30Z", "2027-10-31T01:30Z", "2028-02-29T22:59Z"])
 def test_it_loads_on_awkward_days(stores, monkeypatch, now):
     monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(now))
-    assert len(generated(1)) >= SMALL.nodes
+    assert len(generated(1)) > 150
 
 
 @pytest.mark.parametrize("plan", DEMO, ids=lambda plan: plan.story)
@@ -106,9 +176,10 @@ def test_no_notation_is_left_in_a_sentence(plan):
     story, random = Story(plan.story, date(2027, 5, 3)), Random(1)
     lines = [line for scene in story["scenes"] for line in scene["turns"]]
     lines += [line for chapter in story["chapters"] for line in chapter["beats"]]
-    for template in (text for line in lines * 10 for text in line[-3:]):
+    lines += story["musings"] + story["moments"]
+    for template in (text for line in lines * 5 for text in line if isinstance(text, str)):
         sentence = Teller(story, random, story.today).tell(template)
-        assert not re.search(r"[][{}|¦]|  | [,.]", f"{sentence.said}\n{sentence.remembered}")
+        assert not re.search(r"[][{}¦]|\w\||  | [,.]", f"{sentence.said}\n{sentence.remembered}")
 
 
 def test_a_time_phrase_dates_its_sentence():

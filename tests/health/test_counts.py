@@ -31,10 +31,11 @@ def test_the_demos_defects_are_found_and_the_repairable_ones_repaired(demo):
     sync()  # Without a server, doctor leaves no projection behind.
     assert found.pop("duplicate-entities") >= len(TEXTS["duplicates"])
     assert PLANTED.items() <= found.items()
-    assert found.keys() - PLANTED.keys() <= {"unseen-yearly", "stale-edges"}
+    assert found.keys() - PLANTED.keys() <= {"unseen-yearly"}
     named = {finding["text"] for finding in findings(admin, "duplicate-entities", pair)}
     assert all({name, original} & named for name, original, _text in TEXTS["duplicates"])
-    assert counts(admin, "demo/aria").keys() == {"duplicate-entities"}
+    of_the_user = {"duplicate-entities", "returned-aliases", "impossible-times"}
+    assert counts(admin, "demo/aria").keys() == of_the_user
 
     for name, check in CHECKS.items():
         if certain := sum(finding.certain for finding in report.open_findings(access, check)):
