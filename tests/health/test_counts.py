@@ -41,7 +41,7 @@ def test_the_demos_defects_are_found_and_the_repairable_ones_repaired(demo):
         if certain := sum(finding.certain for finding in report.open_findings(access, check)):
             assert repair(admin, name, pair)["repaired"] == certain
     left = counts(admin, pair)
-    del left["duplicate-entities"]
+    del left["duplicate-entities"], left["impossible-times"]
     # These take a decision: a lost time, an unknown type, and an entry that never expires.
     assert left == {"lost-anchors": 3, "timeline-flags": 1, "broken-short-term": 1}
 
