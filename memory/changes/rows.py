@@ -21,6 +21,7 @@ class Row(NamedTuple):
     lines: list[Line]
     counts: list[tuple[str, int]]
     """Empty if the lines show every row."""
+    can_revert: bool
 
 
 def sampled(access: Access, entries: Sequence[Entry]) -> list[Row]:
@@ -39,6 +40,7 @@ def rows(access: Access, entries: Sequence[Entry], items: Sequence[Item]) -> lis
         own = [line for line in worded if line.change_id == entry.change.pk]
         counts = entry.change.counts(access)
         unseen = labelled(counts) if counts.total() > len(own) else []
-        return Row(entry.change, entry.undone, title(access, entry.change), own, unseen)
+        can_revert = all(map(access.can_write_to, entry.latest.characters))
+        return Row(entry.change, entry.undone, title(access, entry.change), own, unseen, can_revert)
 
     return list(map(row, entries))

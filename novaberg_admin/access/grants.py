@@ -56,10 +56,13 @@ class Access:
         if not self.can_write:
             raise Forbidden(_("You may view this pair, but not change it."))
 
-    def require_write_to(self, character_id: str | None) -> None:
+    def can_write_to(self, character_id: str | None) -> bool:
         """None stands for rows that all of the user's characters share."""
+        return self.can_write and self._curates(character_id or EVERY_CHARACTER)
+
+    def require_write_to(self, character_id: str | None) -> None:
         self.require_write()
-        if not (self._curates(character_id) if character_id else self.can_write_shared):
+        if not self.can_write_to(character_id):
             raise Forbidden(_("This needs a curator's grant on all of this user's characters (*)."))
 
     def url(self, name: str, *args: object, query: Mapping[str, Any] | None = None) -> str:

@@ -11,6 +11,7 @@ from tests.people import signed_in
 from tests.urls import populate
 
 HTMX = {"HX-Request": "true"}
+METHODS = {"href": "get", "hx-get": "get", "hx-post": "post"}
 
 
 class Controls(HTMLParser):
@@ -18,19 +19,28 @@ class Controls(HTMLParser):
 
     def __init__(self, html):
         super().__init__()
-        self.found, self.parts = set(), set()
+        self.found, self.parts, self.of_form = set(), set(), set()
         self.feed(html)
 
     def handle_starttag(self, tag, attrs):
         attributes = dict(attrs)
         if "disabled" in attributes:
             return
-        values = json.loads(attributes.get("hx-vals", "{}"))
-        for name, method in ("href", "get"), ("hx-get", "get"), ("hx-post", "post"):
-            if (url := attributes.get(name) or "").startswith("/p/"):
-                self.found.add((method, url.partition("#")[0], json.dumps(values)))
+        own = {
+            (method, attributes[name].partition("#")[0], attributes.get("hx-vals", "{}"))
+            for name, method in METHODS.items()
+            if attributes.get(name, "").startswith("/p/")
+        }
+        if tag == "form":
+            self.of_form = own
+        else:
+            self.found |= own | (self.of_form if tag in ("button", "textarea") else set())
         if attributes.get("hx-get", "").startswith("/p/"):
             self.parts.add(attributes["hx-get"])
+
+    def handle_endtag(self, tag):
+        if tag == "form":
+            self.of_form = set()
 
 
 def reachable(person, urls):
