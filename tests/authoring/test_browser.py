@@ -11,7 +11,7 @@ from tests.authoring.test_writing import known
 
 WORDINGS = [
     "Anna wohnt in Leipzig.",
-    "Anna wohnt seit Jahren in Leipzig.",
+    "Anna wohnt gern in Leipzig.",
     "In Leipzig wohnt Anna.",
 ]
 STILL_TRUE = "Anna hat aus Leipzig ein Paket mit Büchern geschickt."
