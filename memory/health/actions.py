@@ -64,7 +64,7 @@ def _repair(check: Check, how: Repair, draft: Draft, picked: Picked) -> Repaired
             possible.append(finding)
     if taken := possible[:MOST_ROWS]:
         how.apply(draft, taken)
-    done = [each for each in taken if each.key not in draft.left_out.get(each.table.name, ())]
+    done = [each for each in taken if each.key not in draft.left_out.get(each.table, ())]
     return Repaired(done, len(possible) - len(taken))
 
 

@@ -101,8 +101,7 @@ class Draft:
     """Rows that only follow another, with that one. Both as table and key."""
     is_behind: bool = False
     """Whether copies were out of reach, and must catch up later."""
-    left_out: dict[str, dict[Key, str]] = field(default_factory=dict)
-    """The reasons, by table and key."""
+    left_out: dict[Writable, dict[Key, str]] = field(default_factory=dict)
     allow_conflict: bool = False
     """Whether the curator has accepted overlapping appointments."""
     limit: int | None = MOST_ROWS
@@ -119,7 +118,7 @@ class Draft:
     def leave_out(self, table: Writable, keys: Iterable[Key], reason: str) -> None:
         """Tell the curator that these rows stay as they are. The reason is a whole sentence."""
         for key in keys:
-            self.left_out.setdefault(table.name, {})[key] = reason
+            self.left_out.setdefault(table, {})[key] = reason
 
     def edits_of(self, table: Writable) -> Edits:
         """Each row's values before the change and now. A new row went from inactive to active."""

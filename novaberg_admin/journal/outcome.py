@@ -66,11 +66,12 @@ class Done(Generic[Returned]):
 
 
 def name_left_out(draft: Draft) -> list[LeftOut]:
-    return [
-        LeftOut(tables[name].ref(key), caption.text, caption.url, reasons[key])
-        for name, reasons in draft.left_out.items()
-        for key, caption in _short_captions(draft.access, tables[name], reasons).items()
-    ]
+    named = []
+    for table, reasons in draft.left_out.items():
+        assert isinstance(table, Table)
+        for key, caption in _short_captions(draft.access, table, reasons).items():
+            named.append(LeftOut(table.ref(key), caption.text, caption.url, reasons[key]))
+    return named
 
 
 def remark_on(left_out: Sequence[LeftOut]) -> str:
