@@ -60,7 +60,7 @@ def _named_in(access: Access, text: str) -> Iterator[int]:
     for start in range(len(said)):
         for end in range(min(start + LONGEST_NAME, len(said)), start, -1):
             name = " ".join(said[start:end])
-            yield from known.get(name) or known.get(name.removesuffix("s"), ())
+            yield from known.get(name if name in known else name.removesuffix("s"), [])
 
 
 def _names(user_id: str) -> dict[str, list[int]]:

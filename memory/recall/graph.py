@@ -8,7 +8,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch
 
 _FROM, _TO, _WEIGHT, *_SHARED = (
-    Edge.fields()[name].column
+    str(Edge.fields()[name].column)
     for name in ("a_id", "b_id", "weight", "shared_entity_ids", "shared_themes", "days_apart")
 )
 

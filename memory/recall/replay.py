@@ -63,7 +63,7 @@ def answer(access: Access, asked: Question) -> Answer:
     given = [each for each in entries if not each.why]
     missed = [*nodes.missed(), *_without_twins(access, [each for each in entries if each.why])]
     missed.sort(key=lambda each: list(Why).index(each.why or Why.OUTRANKED))
-    verdict = about and _verdict(access, about, vector, nodes, given)
+    verdict = _verdict(access, about, vector, nodes, given) if about else None
     if verdict and verdict.why:
         missed = [verdict, *(each for each in missed if each.ref != verdict.ref)]
     return Answer(nodes.quoted(), given, missed, discussed, verdict, notice)
