@@ -150,7 +150,7 @@ def _endangered(staying: list[Memory], leaving: list[Memory]) -> list[Memory]:
     entries = [memory for memory in staying if memory.carrier is SHORT_TERM and memory.active]
     if not nodes or not entries:
         return []
-    absorbed = set()
+    absorbed: set[str] = set()
     if TurnLink.installed():
         links = TurnLink.objects.filter(node__in=nodes)
         absorbed.update(links.values_list("short_term_key", flat=True))

@@ -43,7 +43,7 @@ class KeepApart(PairAPI):
 class Contradictions(PairAPI):
     @extend_schema(parameters=[Paging.schema()], responses=list_of(ContradictionSerializer))
     def get(self, request: Request) -> Response:
-        """Pairs that can't both be true, the latest finds first. The older memory leads a pair."""
+        """Pairs that can't both be true, places first. The older memory leads a pair."""
         page = queues.page(self.access, queues.CONTRADICTIONS, Paging.read(request.query_params))
         return paged(request, page, ContradictionSerializer)
 

@@ -18,6 +18,7 @@ from memory.review.queues import Case
 from memory.review.rules.marks import Piece, marked
 from memory.review.rules.verdicts import Verdict
 from memory.stores.declared import LONG_TERM, SHORT_TERM
+from memory.stores.refs import by_store
 from memory.ui.rows import Chips, Row, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.markup import stripped
@@ -55,6 +56,10 @@ class Card(NamedTuple):
     @property
     def question(self) -> str:
         return str(QUESTIONS[self.case.reason])
+
+    @property
+    def spans_stores(self) -> bool:
+        return len(by_store(self.refs)) > 1
 
     @property
     def query(self) -> str:

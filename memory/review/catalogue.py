@@ -12,7 +12,7 @@ import numpy as np
 from memory.review.rules.statements import Statement
 from memory.review.rules.verdicts import Verdict, may_share_a_group, verdict
 
-CANDIDATES = 8
+CANDIDATES = 6
 MOST_POSTINGS = 8000
 """Words are looked up from the rarest on, until they have led to this many groups."""
 COMPARED_MEMBERS = 2
@@ -71,7 +71,8 @@ class Catalogue:
 
     def examine(self, new: Statement, cosines: Cosines) -> Findings:
         """It joins a group only if it differs from no member, so groups don't chain."""
-        home, clashes = None, {}
+        home = None
+        clashes: dict[Group, Verdict] = {}
         for group, found in self._verdicts(new, cosines):
             if found is not Verdict.REPEAT:
                 if len(clashes) < MOST_CLASHES:

@@ -23,6 +23,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch, insert_rows, patiently
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.jobs.routines import routine
+from novaberg_admin.scope import Scoped
 from timeline.periods import local
 
 BATCH = 500
@@ -46,12 +47,12 @@ class Unread(NamedTuple):
 
 @routine(_("Looking for repeats and contradictions"), every=3)
 def examine() -> None:
-    models = [carrier.model for carrier in STORES]
-    current = versions.moment().versions([*models, Renewal, Reading])
+    models: list[type[Scoped]] = [*(carrier.model for carrier in STORES), Reading]
+    current = versions.moment().versions([*models, Renewal])
     if current == _examined_at:
         return
     pairs = set(_catalogues)
-    for model in *models, Reading:
+    for model in models:
         pairs.update(model.objects.values_list("user_id", "character_id").distinct())
     for pair in sorted(pairs):
         _catch_up(Access.of_operator(*pair), _catalogues.setdefault(pair, Catalogue()))

@@ -19,6 +19,7 @@ from novaberg_admin.database import fetch, literal_sql
 from novaberg_admin.web.paging import Page, Paging, page_of_list
 
 REPEATS, CONTRADICTIONS = "repeats", "contradictions"
+URGENCY = {Verdict.PLACE: 2, Verdict.NEGATION: 1, Verdict.NUMBER: 0}
 Side = dict[str, str]
 """Memories that say the same: their references by identity, the newest first."""
 
@@ -42,8 +43,9 @@ class Case(NamedTuple):
 
     @property
     def rank(self) -> list[int | str]:
-        size = len(self.refs) if self.queue == REPEATS else 0
-        return [-size, -max(self.groups), -min(self.groups), " ".join(self.refs[:2])]
+        """Large groups come first, and places before negations and numbers."""
+        urgency = len(self.refs) if self.queue == REPEATS else URGENCY[self.reason]
+        return [-urgency, -max(self.groups), -min(self.groups), " ".join(self.refs[:2])]
 
 
 def counts(access: Access) -> Counted[dict[str, int]]:
@@ -108,7 +110,7 @@ def _all(access: Access) -> Counted[dict[str, list[Case]]]:
         cases = of_groups(access)
         return {name: [c for c in cases if c.queue == name] for name in (REPEATS, CONTRADICTIONS)}
 
-    reads = [*(carrier.model for carrier in STORES), Reading, Clash, Dismissal]
+    reads: cache.Tables = [*(carrier.model for carrier in STORES), Reading, Clash, Dismissal]
     return cache.latest(access.user_id, ("review", access.character_id), by_queue, reads)
 
 

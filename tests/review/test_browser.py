@@ -40,9 +40,9 @@ def test_a_double_click_settles_one_contradiction(tab):
         novaberg.node(text)
     examine()
     page = tab.open("review/")
-    expect(page.locator("mark")).to_have_text("nicht")
+    expect(page.locator("mark")).to_have_text(["Ulm", "Kiel"])
     tab.double_click(page.get_by_role("button", name="Keep the newer"))
     saved(tab)
-    assert active() == {"Anna wohnt in Ulm.", "Anna wohnt in Kiel.", "Ole raucht nicht."}
+    assert active() == {"Anna wohnt in Kiel.", "Ole raucht.", "Ole raucht nicht."}
     page.keyboard.press("r")
-    expect(page.locator("#dialog")).to_contain_text("Anna wohnt in Ulm.")
+    expect(page.locator("#dialog")).to_contain_text("Ole raucht nicht.")

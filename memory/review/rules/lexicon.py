@@ -21,6 +21,7 @@ ARTICLES, TOWARDS, ORIGINS = _listed("articles"), _listed("towards"), _listed("o
 NAMES, NO_PLACES, REGIONS = _listed("names"), _listed("no_places"), _listed("regions")
 MONTHS, WEEKDAYS, DAYS = _listed("months"), _listed("weekdays"), _listed("days")
 HABITUAL, CLOCK, UNIQUE = _listed("habitual"), _listed("clock"), _listed("unique")
+TELLERS = _listed("tellers")
 NUMBERS, WHEREABOUTS = _named(_SOURCE["numbers"]), _named(_SOURCE["whereabouts"])
 SYNONYMS = _named({line.split()[0]: line for line in _SOURCE["synonyms"]})
 OPPOSITES = frozenset(frozenset(line.split()) for line in _SOURCE["opposites"])

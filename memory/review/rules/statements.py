@@ -1,9 +1,11 @@
 """What a text claims, in a form that is small and quick to compare."""
 
+from array import array
 from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import pairwise
 from typing import NamedTuple
+from zlib import crc32
 
 from memory.review.rules import lexicon
 from memory.review.rules.words import USER, Clause, Kind, Word, clauses, stem
@@ -34,6 +36,8 @@ class Statement(NamedTuple):
     is_episode: bool
     """Whether it tells of something that can happen again, such as a run or a visit."""
     is_wish: bool
+    phrasing: bytes
+    """Hashes of each two neighbouring words, packed."""
 
     @property
     def terms(self) -> Terms:
@@ -47,8 +51,13 @@ def statement(text: str, written: date) -> Statement:
     for word in words:
         of_kind[word.kind][word.term] = None
     said = {form for word in words for form in (word.key, word.term)}
-    times = (*sorted(of_kind[Kind.TIME]), *_moment(words, written))
-    has_passed = any(word.is_past for word in parts[0]) if parts else False
+    keys, moment = ["", *(word.key for word in words), ""], tuple(_moment(words, written))
+    times = (*sorted(of_kind[Kind.TIME]), *moment)
+    is_unique = not said.isdisjoint(lexicon.UNIQUE) or any(
+        before.key in ("seit", "since") and word.kind is Kind.TIME
+        for before, word in pairwise(words)
+    )
+    has_passed = bool(parts) and _has_passed(parts[0])
     return Statement(
         names=tuple(of_kind[Kind.NAME]),
         nouns=tuple(of_kind[Kind.NOUN]),
@@ -63,9 +72,19 @@ def statement(text: str, written: date) -> Statement:
             for before, word in pairwise(words)
             if before.key in lexicon.ORIGINS and word.kind is Kind.NAME
         ),
-        is_episode=(has_passed or bool(times)) and said.isdisjoint(lexicon.UNIQUE),
+        is_episode=bool(moment or ((has_passed or times) and not is_unique)),
         is_wish=not said.isdisjoint(lexicon.WISHES),
+        phrasing=array(
+            "H", [crc32(" ".join(two).encode()) % 2**16 for two in pairwise(keys)]
+        ).tobytes(),
     )
+
+
+def _has_passed(clause: Clause) -> bool:
+    """A participle such as "überarbeitet" shows only by its place."""
+    last = clause[-1]
+    is_perfect = last.kind is Kind.OTHER and any(word.key in ("hat", "haben") for word in clause)
+    return (is_perfect and last.key.endswith("t")) or any(word.is_past for word in clause)
 
 
 def _stems(words: Iterable[Word]) -> Terms:
@@ -81,7 +100,7 @@ def _moment(words: list[Word], written: date) -> Iterator[str]:
     """ "Heute" and "am Montag" mean another day each time that they are said."""
     keys = {word.key for word in words if word.kind is Kind.TIME}
     is_weekly = any(word.key in ("jeden", "jedes", "immer", "every") for word in words)
-    if keys & lexicon.DAYS:
+    if keys & lexicon.DAYS or any(word.term.endswith(" days") for word in words):
         yield written.isoformat()
     elif keys & lexicon.WEEKDAYS and not keys & lexicon.MONTHS and not is_weekly:
         yield f"{written:%G-W%V}"
@@ -93,6 +112,7 @@ def _whereabouts(clause: Clause) -> Iterator[Whereabouts]:
         return
     kind = _kind_of_place(verbs[0])
     is_over = any(word.is_past for word in clause) and verbs[0].term not in _MOVING
+    is_over &= verbs[0].key not in ("angestellt", "beschaeftigt", "located")
     if is_over and kind not in ("birth", "youth"):
         return
     if places := list(_places(clause, kind)):
@@ -133,6 +153,5 @@ def _subjects(words: list[Word], kind: str) -> list[str]:
     names = [word for word in words if word.kind is Kind.NAME]
     if not relatives:
         return [word.term for word in names or words[:1]]
-    called = [w.term for w in names if w.token.start > relatives[0].token.start and w.term != USER]
     owners = [word.term for word in names if word.term != USER]
-    return called or [" ".join([*owners, relatives[0].term])]
+    return [" ".join([*owners, relatives[0].term])]

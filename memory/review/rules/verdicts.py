@@ -19,7 +19,8 @@ WORDS_AND_COSINE = 1.3
 """What the share of common stems and the cosine must add up to."""
 SAME_MATTER = 0.5
 """The share of common stems from which a differing detail is a contradiction."""
-MOST_OF_IT = 0.65
+LIKE_PHRASING, SAME_PHRASING = 0.42, 0.6
+MOST_OF_IT, NEARLY_ALL = 0.65, 0.75
 SYNONYM_COSINE = 0.9
 """From here on, a short text's other verb is taken for a synonym."""
 
@@ -60,16 +61,19 @@ def overlap(a: Statement, b: Statement) -> float:
 
 def _contradiction(a: Statement, b: Statement) -> Verdict | None:
     if _swap_nouns(a, b):
-        return None
+        is_flat = a.times == b.times and (_denies(a, b, 1) or _denies(b, a, 1))
+        return Verdict.NEGATION if is_flat and not _is_short(a, b) else None
     is_same_occasion = a.times == b.times and bool(a.times)
-    is_lasting = not a.is_episode or not b.is_episode
+    is_lasting = not (a.is_episode or b.is_episode)
+    if a.is_wish and (a.times != b.times or a.numbers != b.numbers):
+        return None
     if _conflict(a.times, b.times):
         days = [[time for time in each.times if not time.endswith("h")] for each in (a, b)]
         is_same_day = days[0] == days[1] and bool(days[0])
-        return Verdict.NUMBER if is_same_day or not (a.is_episode or b.is_episode) else None
+        return Verdict.NUMBER if is_same_day or is_lasting else None
     if _conflict(a.numbers, b.numbers):
         return Verdict.NUMBER if is_lasting or is_same_occasion else None
-    if _denies(a, b) or _denies(b, a) or _are_opposed(a, b):
+    if _denies(a, b, NEARLY_ALL) or _denies(b, a, NEARLY_ALL) or _are_opposed(a, b):
         return Verdict.NEGATION if a.times == b.times else None
     return None
 
@@ -79,7 +83,7 @@ def _differ_in_detail(a: Statement, b: Statement) -> bool:
         return True
     if _is_short(a, b):
         return len(a.denials) != len(b.denials) or a.is_wish != b.is_wish
-    return _denies(a, b) or _denies(b, a)
+    return _denies(a, b, MOST_OF_IT) or _denies(b, a, MOST_OF_IT)
 
 
 def _are_elsewhere(a: Statement, b: Statement) -> bool:
@@ -97,7 +101,7 @@ def _are_about_others(a: Statement, b: Statement) -> bool:
     ours, theirs = _own(_parties(a), b), _own(_parties(b), a)
     if (ours and theirs) or _conflict(a.origins, b.origins):
         return True
-    if _is_short(a, b) and {*ours, *theirs} - {USER} - lexicon.RELATIVES:
+    if _is_short(a, b) and {*ours, *theirs} - {USER}:
         return True
     if _is_short(a, b) and ((ours and _own_nouns(b, a)) or (theirs and _own_nouns(a, b))):
         return True
@@ -112,9 +116,17 @@ def _swap_a_word(a: Statement, b: Statement, cosine: float) -> bool:
     """Whether one says "Tee" or "kocht" where the other says "Kaffee" or "trinkt"."""
     if _swap_nouns(a, b):
         return True
-    ours, theirs = _own(a.terms, b), _own(b.terms, a)
-    is_vouched_for = cosine >= SYNONYM_COSINE or overlap(a, b) > 0.7
-    return bool(ours and theirs) and _is_short(a, b) and not is_vouched_for
+    if not _own(a.terms, b) or not _own(b.terms, a):
+        return False
+    if _phrasing_in_common(a, b) >= SAME_PHRASING:
+        return _is_short(a, b) or overlap(a, b) < SAME_WORDS
+    return _is_short(a, b) and cosine < SYNONYM_COSINE and overlap(a, b) < NEARLY_ALL
+
+
+def _phrasing_in_common(a: Statement, b: Statement) -> float:
+    """Where the wording stays, what is exchanged in it is meant."""
+    ours, theirs = (set(memoryview(each.phrasing).cast("H")) for each in (a, b))
+    return 2 * len(ours & theirs) / (len(ours) + len(theirs))
 
 
 def _swap_nouns(a: Statement, b: Statement) -> bool:
@@ -124,7 +136,8 @@ def _swap_nouns(a: Statement, b: Statement) -> bool:
         return False
     reworded = len(_own(a.others, b)) + len(_own(b.others, a))
     is_unrelated = _own(ours, b) and _own(theirs, a)
-    return reworded < 2 or (_is_short(a, b) and bool(is_unrelated))
+    is_exchanged = _is_short(a, b) and (reworded < 2 or bool(is_unrelated))
+    return is_exchanged or _phrasing_in_common(a, b) >= LIKE_PHRASING
 
 
 def _own_nouns(of: Statement, other: Statement) -> Terms:
@@ -132,8 +145,8 @@ def _own_nouns(of: Statement, other: Statement) -> Terms:
     terms = other.terms
     return tuple(
         noun
-        for noun in of.nouns
-        if noun not in terms and not any(_is_variant(noun, term) for term in terms)
+        for noun in of.nouns + of.names
+        if noun != USER and noun not in terms and not any(_is_variant(noun, term) for term in terms)
     )
 
 
@@ -142,12 +155,12 @@ def _is_variant(one: str, other: str) -> bool:
     return one[:length] == other[:length]
 
 
-def _denies(a: Statement, b: Statement) -> bool:
-    """Whether `b` affirms most of a clause that `a` negates."""
+def _denies(a: Statement, b: Statement, share: float) -> bool:
+    """Whether `b` affirms this share of a clause that `a` negates."""
     for denied in map(set, a.denials):
         if len(a.denials) > len(b.denials) or not any(map(denied.intersection, b.denials)):
             is_denied_too = any(len(denied.intersection(own)) > 1 for own in b.denials)
-            is_affirmed = len(denied.intersection(b.stems)) >= MOST_OF_IT * len(denied) > 0
+            is_affirmed = len(denied.intersection(b.stems)) >= share * len(denied) > 0
             if is_affirmed and not is_denied_too:
                 return True
     return False

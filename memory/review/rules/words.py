@@ -3,6 +3,7 @@
 import re
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ _TOKEN = re.compile(rf"\d+(?:[.,:]\d+)+|{WORD.pattern}")
 _BREAK = re.compile(r"[,;:.!?\n–—(]")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}\b)|:00$")
 _YEAR_OR_DATE = re.compile(r"(19|20)\d\d|\d+\.\d+\.\d+")
-_ABSTRACT = re.compile(r"(ung|heit|keit|schaft|ion|taet|nis|ik|mus|enz|anz)(en)?$")
+_ABSTRACT = re.compile(r"\w{4}(ung|heit|keit|schaft|ion|taet|nis|ik|mus|enz|anz)(en)?$")
 _PARTICIPLE = re.compile(r"(?:an|auf|aus|ein|um|ab|zu|mit)?ge\w{3,}(?:t|en)")
 _PREFIX = re.compile(r"^(?:um|an|auf|aus|ein|mit|ge)(?=\w{4,}en$)")
 _ENGLISH = frozenset(["the", "is", "and", "has", "of", "to", "his", "her", "with", "that", "not"])
@@ -68,6 +69,11 @@ def clauses(text: str) -> list[Clause]:
         Word(token, *_in_context(token, keys[at], keys[at + 2], english))
         for at, token in enumerate(found)
     ]
+    for at, (word, following) in enumerate(pairwise(words)):
+        # In "seine Schwester Anna", only the name says who is meant.
+        is_called = following.kind is Kind.NAME and following.token.gap == " "
+        if word.term in lexicon.RELATIVES and is_called and following.term != USER:
+            words[at] = word._replace(kind=Kind.FILLER)
     parted: list[Clause] = []
     for word in _without_frame(words):
         before = parted[-1][-1].key if parted else ""
@@ -99,7 +105,11 @@ def _without_frame(words: list[Word]) -> list[Word]:
     opening = [word.key for word in words[:LONGEST_FRAME]]
     end = next((at for at, key in enumerate(opening) if key in ("dass", "that")), 0)
     teller = next((word for word in words[:end] if word.kind is Kind.NAME), None)
-    if not teller or lexicon.TELLING.isdisjoint(opening[:end]):
+    if (
+        not teller
+        or teller.term not in lexicon.TELLERS
+        or lexicon.TELLING.isdisjoint(opening[:end])
+    ):
         return words
     if any(word.kind is Kind.NEGATION for word in words[:end]):
         return words
@@ -121,10 +131,14 @@ def _in_context(token: Token, before: str, after: str, english: bool) -> tuple[K
         return Kind.TIME, term
     if kind is Kind.NUMBER and after in lexicon.CLOCK:
         return Kind.TIME, f"{term}h"
+    if kind is Kind.NUMBER and before in ("vor", "in") and after in ("tagen", "days"):
+        return Kind.TIME, f"{term} days"
     if key == "morgen" and (before in lexicon.HABITUAL or _is_capital_within(token)):
         return Kind.OTHER, "morgens"
     if english and kind is Kind.NOUN and _is_capital_within(token):
         return Kind.NAME, key.removesuffix("s")
+    if kind is Kind.OTHER and _is_capital_within(token):
+        return Kind.NOUN, term
     return kind, term
 
 
@@ -144,6 +158,8 @@ def _alone(text: str, key: str, english: bool) -> tuple[Kind, str]:
         is_time = _YEAR_OR_DATE.fullmatch(key)
         number = lexicon.NUMBERS.get(key) or _THOUSANDS.sub("", key)
         return Kind.TIME if is_time else Kind.NUMBER, number
+    if (relative := key.removesuffix("s")) in lexicon.RELATIVES or key in lexicon.RELATIVES:
+        return Kind.NOUN, key if key in lexicon.RELATIVES else relative
     day = key.removesuffix("s")
     if key in lexicon.MONTHS or key in lexicon.DAYS or day in lexicon.WEEKDAYS:
         return Kind.TIME, day if day in lexicon.WEEKDAYS else key
@@ -162,8 +178,10 @@ def _is_name(text: str, key: str, english: bool) -> bool:
     if key in lexicon.NAMES or key.removesuffix("s") in lexicon.NAMES:
         return True
     if english:
-        return not dictionary.is_everyday(text, english) and not dictionary.is_noun(text)
-    is_plain = len(key) > LONGEST_NAME or _ABSTRACT.search(key) or key in lexicon.RELATIVES
+        return not dictionary.is_everyday(
+            dictionary.entries(english).get(text.lower(), text), english
+        )
+    is_plain = len(key) > LONGEST_NAME or _ABSTRACT.search(key)
     return not is_plain and not dictionary.is_noun(text)
 
 
