@@ -49,6 +49,11 @@ def embed(texts: Sequence[str], seconds: float) -> Vector:
     return vectors
 
 
+def preload() -> None:
+    if settings.OLLAMA_GPU_URL:
+        import ollama  # noqa: F401
+
+
 def _ask(texts: list[str], seconds: float) -> Sequence[Sequence[float]]:
     # They take a quarter of a second to import, which a start without Ollama is spared.
     import httpx

@@ -1,7 +1,8 @@
 """What this app adds to those below it."""
 
-from memory.meaning import diagnosis, renewals
+from memory.meaning import diagnosis, embedder, renewals
 from memory.meaning.constants import Constants
+from novaberg_admin import serving
 from novaberg_admin.diagnosis import register
 from novaberg_admin.journal.actions import followers
 from novaberg_admin.web import slots
@@ -10,4 +11,5 @@ from novaberg_admin.web import slots
 Constants.configured()
 followers.append(renewals.follow)
 register("Embeddings and associations", diagnosis.examine)
+serving.warm_ups.append(embedder.preload)
 slots.fill("memory-status", "meaning/status.html")

@@ -18,6 +18,7 @@ from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import Counted, Tables, at_hand, remember
 from novaberg_admin.database import fetch
+from novaberg_admin.language.folding import match_key
 from timeline import anchors
 
 LONGEST_SPAN_MONTHS = 1200
@@ -36,9 +37,9 @@ _COUNTS = {
         SELECT entity_ids, unnest(entity_ids) e, generate_subscripts(entity_ids, 1) i
         FROM m WHERE cardinality(entity_ids) > 0
     ) u WHERE array_position(entity_ids, e) = i AND e IS NOT NULL GROUP BY e""",
-    "themes": """coalesce(name, t), count(*) FROM (
+    "themes": """t, count(*) FROM (
         SELECT themes, unnest(themes) t, generate_subscripts(themes, 1) i FROM m
-    ) u LEFT JOIN json_to_recordset(%(respelled)s::json) r(t text, name text, commoner text[])
+    ) u LEFT JOIN json_to_recordset(%(respelled)s::json) r(t text, commoner text[])
     USING (t) WHERE array_position(themes, t) = i AND (themes && commoner) IS NOT TRUE
     AND t IS NOT NULL GROUP BY 2""",
     "written_periods": """day::text, count(*) FROM m
@@ -116,11 +117,20 @@ def top_entities(access: Access, counts: Counter[int], limit: int) -> list[tuple
 
 def _respellings(access: Access) -> str:
     rarer = [
-        {"t": theme.spellings[rank], "name": theme.name, "commoner": theme.spellings[:rank]}
+        {"t": theme.spellings[rank], "commoner": theme.spellings[:rank]}
         for theme in vocabulary(access).values()
         for rank in range(1, len(theme.spellings))
     ]
     return orjson.dumps(rarer).decode()
+
+
+def _by_commonest_spelling(spelled: Counter[str]) -> Counter[str]:
+    names: dict[str, str] = {}
+    themes: Counter[str] = Counter()
+    for spelling, number in spelled.most_common():
+        if key := match_key(spelling):
+            themes[names.setdefault(key, spelling)] += number
+    return themes
 
 
 def _count(access: Access, filters: Filters, names: tuple[str, ...]) -> Facets:
@@ -149,7 +159,7 @@ def _count(access: Access, filters: Filters, names: tuple[str, ...]) -> Facets:
         observers=found["observers"],
         emotions=found["emotions"],
         entities=Counter({int(pk): number for pk, number in found["entities"].items()}),
-        themes=Counter({name: number for name, number in found["themes"].items() if name.strip()}),
+        themes=_by_commonest_spelling(found["themes"]),
         written_periods=Counter({(day, day): number for day, number in days.items()}),
         anchor_periods=periods,
     )

@@ -210,3 +210,10 @@ def test_every_count_equals_the_page_of_its_link(curator, nova):
         context = curator.page("time/", {"by": by, "month": "2026-01"}).context
         cells = [context["month"], *filter(None, context["days"]), context["years"][0][0]]
         assert [opened(cell.url) for cell in cells] == [cell.number for cell in cells]
+
+
+def test_a_large_store_names_a_theme_as_it_is_spelled_now(nova, large):
+    node(themes=["Garten"])
+    assert facets.facet(nova, Filters(), "themes") == {"Garten": 1}
+    fetch("UPDATE lzg_knoten SET themen = '{garten}'")
+    assert facets.facet(nova, Filters(), "themes") == {"garten": 1}
