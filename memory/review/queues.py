@@ -1,7 +1,7 @@
 """The two queues: what the worker has found, as far as it still holds and is still open."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -48,14 +48,17 @@ class Case(NamedTuple):
         return [-urgency, -max(self.groups), -min(self.groups), " ".join(self.refs[:2])]
 
 
+Queues = dict[str, list[Case]]
+
+
 def counts(access: Access) -> Counted[dict[str, int]]:
     cases, renewing = _all(access)
     return Counted({queue: len(cases[queue]) for queue in cases}, renewing)
 
 
 def open_count(access: Access) -> Counted[int]:
-    by_queue, renewing = counts(access)
-    return Counted(sum(by_queue.values()), renewing)
+    cases, renewing = cache.at_hand(access.user_id, *_counting(access))
+    return Counted(sum(map(len, cases.values())) if cases else 0, renewing)
 
 
 def page(access: Access, queue: str, paging: Paging) -> Page[Case]:
@@ -105,13 +108,17 @@ def of_groups(access: Access, groups: Collection[int] | None = None) -> list[Cas
     return cases
 
 
-def _all(access: Access) -> Counted[dict[str, list[Case]]]:
-    def by_queue() -> dict[str, list[Case]]:
+def _all(access: Access) -> Counted[Queues]:
+    return cache.latest(access.user_id, *_counting(access))
+
+
+def _counting(access: Access) -> tuple[Hashable, Callable[[], Queues], cache.Tables]:
+    def by_queue() -> Queues:
         cases = of_groups(access)
         return {name: [c for c in cases if c.queue == name] for name in (REPEATS, CONTRADICTIONS)}
 
     reads: cache.Tables = [*(carrier.model for carrier in STORES), Reading, Clash, Dismissal]
-    return cache.latest(access.user_id, ("review", access.character_id), by_queue, reads)
+    return ("review", access.character_id), by_queue, reads
 
 
 def _members(

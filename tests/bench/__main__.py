@@ -27,7 +27,7 @@ def options():
         "--only",
         default="",
         metavar="REGEX",
-        help="cases by name, and the parts: first start, share, edges, walk, pause, indexes",
+        help="cases by name, and the parts: first start, share, renewals, walk, pause, indexes",
     )
     parser.add_argument("--profile", action="store_true", help="show each case's slowest SQL")
     chosen = parser.parse_args()

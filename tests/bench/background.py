@@ -10,14 +10,19 @@ from django.db.models import F
 
 from memory.conversations.models import IndexedTurn
 from memory.meaning import signatures
+from memory.query.filters import Filters
+from memory.query.selection import Selection
 from memory.query.shortlist import horizons
+from memory.review.models import Reading
 from memory.stores.models import LogRow, Node
 from novaberg_admin import versions
+from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import carriers
 from novaberg_admin.database import fetch
 from tests.bench.report import Figure
 from tests.bench.server import Server
 from tests.bench.timing import milliseconds
+from tests.bench.writer import PAIR, take_a_turn
 from tests.processes import eventually
 
 PATIENCE_SECONDS = 1800
@@ -39,10 +44,16 @@ def _has_turns():
     return turns.filter(pk__in=newest).exists() and not turns.filter(words=None).exists()
 
 
+def _has_repeats():
+    access = Access.of_operator(**PAIR)
+    return Reading.objects.count() >= Selection(access, Filters(store=("lzg", "kzg"))).count()
+
+
 FIRST_PASSES = {
     "words": (_has_words, 60),
     "meaning": (_has_signatures, None),
     "conversations": (_has_turns, None),
+    "repeats": (_has_repeats, 300),
 }
 
 
@@ -53,7 +64,7 @@ def first_start(ollama):
         seconds = {}
         while waiting := FIRST_PASSES.keys() - seconds.keys():
             assert time.monotonic() < server.started + PATIENCE_SECONDS, (waiting, server.output)
-            time.sleep(0.5)
+            time.sleep(2)
             done = [name for name in waiting if FIRST_PASSES[name][0]()]
             seconds |= dict.fromkeys(done, time.monotonic() - server.started)
         for name, (_is_done, most) in FIRST_PASSES.items():
@@ -79,6 +90,13 @@ def renewals(curator):
     def is_done():
         return not curator.get("pending/").json()["count"]
 
+    def compared():
+        reading = Reading.objects.filter(identity=take_a_turn(curator).source_key)
+        return milliseconds(lambda: eventually(reading.exists, PATIENCE_SECONDS)) / 1000
+
+    # The first also has the worker read what an earlier one had compared.
+    yield Figure.of("a new memory is compared for repeats, after a start", compared(), "s")
+    yield Figure.of("a new memory is compared for repeats", compared(), "s", 10)
     eventually(is_done, PATIENCE_SECONDS)
     nodes = curator.random.sample(curator.nodes, MANY + 3)
     yield Figure.of("edges follow one change", median(renewed([pk]) for pk in nodes[:3]), "s")

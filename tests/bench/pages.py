@@ -31,6 +31,8 @@ def cases(curator):
     yield from _curating(curator)
     yield from _meaning(curator)
     yield from _conversations(curator)
+    yield Case("repeats, page", partial(curator.open, "review/repeats/"))
+    yield Case("repeats, API", partial(curator.get, "repeats/"))
 
 
 def _curating(curator):

@@ -37,7 +37,7 @@ def run(size, options, turn, together):
             note(measure(case, options) for case in cases if is_chosen(case.name))
             if is_chosen("share"):
                 note([pages.share_of_the_exact_ten(curator)])
-            if is_chosen("edges"):
+            if is_chosen("renewals"):
                 note(background.renewals(curator))
             background.caught_up()
         with suppress(BrokenBarrierError):

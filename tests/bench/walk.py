@@ -21,7 +21,16 @@ PAUSES = 1, 60
 TURN_SECONDS = 5
 LIMITS = {"real": (100, 300), "decade": (250, 1000)}
 """Of the 99th percentile and the worst request, in ms."""
-PLAIN_PAGES = ["", "memories/", "butler/", "timeline/", "entities/", "themes/", "health/"]
+PLAIN_PAGES = [
+    "",
+    "memories/",
+    "butler/",
+    "review/",
+    "timeline/",
+    "entities/",
+    "themes/",
+    "health/",
+]
 
 _TAG = re.compile(r"<[^<>]*hx-get=\"([^\"]+)\"[^<>]*>")
 _AT_ONCE = re.compile(r'hx-trigger="load[,"]')

@@ -12,13 +12,15 @@ PAIR = {"user_id": "bench", "character_id": "nova"}
 
 
 def take_a_turn(curator):
-    """Log it, keep it, promote it, and reinforce older nodes."""
+    """Log it, keep it, reinforce older nodes, and promote it. Gives the node."""
     text = f"{curator.some_question()} {curator.some_question()}."
     embedding = imitation.embed(text).tolist()
     novaberg.turn(f"turn {time.time()}", text, curator.some_text(), **PAIR)
     hashed = novaberg.short_term(text, ttl=60, synced=False, embedding=embedding, **PAIR)
-    novaberg.node(text, source_key=hashed.key, embedding=embedding, themes=["Garten"], **PAIR)
     reinforce(curator)
+    return novaberg.node(
+        text, source_key=hashed.key, embedding=embedding, themes=["Garten"], **PAIR
+    )
 
 
 def reinforce(curator):
