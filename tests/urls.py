@@ -11,7 +11,7 @@ from django.utils.timezone import now
 
 from memory.binding.actions import Binding, bind
 from memory.health.checks import CHECKS
-from memory.meaning import imitation
+from memory.meaning.embedder import embed
 from memory.stores import models
 from novaberg_admin.access.grants import Access
 from novaberg_admin.web.converters import NameConverter
@@ -74,11 +74,12 @@ def populate(text, name="Anna", user_id="meister", character_id="nova", shared=F
         short, details=text, entity_ids=[who.pk], themes=[short], follow_up_at=due, **pair
     )
     magnets = {"entity_ids": [who.pk], "anchor_id": entry.pk}
-    # With any other vector, calls that need an embedding would stop at the check of the model.
-    near = {"embedding": imitation.embed(text).tolist(), "emotion": short}
-    node = novaberg.node(text, themes=[short], **magnets, **near, **pair)
     dated = f"{name[:255]} heute {text}"
-    loose = novaberg.node(dated, embedding=imitation.embed(dated).tolist(), emotion=short, **pair)
+    # With any other vector, calls that need an embedding would stop at the check of the model.
+    own, other = (vector.tolist() for vector in embed([text, dated], seconds=1))
+    near = {"embedding": own, "emotion": short}
+    node = novaberg.node(text, themes=[short], **magnets, **near, **pair)
+    loose = novaberg.node(dated, embedding=other, emotion=short, **pair)
     hashed = novaberg.short_term(text, themen=short, turn_id="t1", **near, **pair)
     thing = novaberg.thing(short, entity_id=who.pk, **pair)
     emotion = {"emotion": short, "arousal": 0.5, "language_style": short}

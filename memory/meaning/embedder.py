@@ -35,11 +35,12 @@ def unconfigured() -> Unavailable:
 
 def embed(texts: Sequence[str], seconds: float) -> Vector:
     """A unit vector for each text, from whatever model answers. `model_check` vouches for it."""
+    beginnings = [text[:LONGEST_TEXT] for text in texts]
     if is_imitated():
-        return np.array([imitation.embed(text) for text in texts])
+        return np.array([imitation.embed(text) for text in beginnings])
     if not is_configured():
         raise unconfigured()
-    answers = _ask([text[:LONGEST_TEXT] for text in texts], seconds)
+    answers = _ask(beginnings, seconds)
     for length in {len(answer) for answer in answers} - {DIMENSIONS}:
         message = _("%(model)s gives vectors of %(length)d numbers, and Novaberg's have %(ours)d.")
         raise Unavailable(message % {"model": name(), "length": length, "ours": DIMENSIONS})

@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 from django.test import Client
 
+from memory.meaning.embedder import embed
 from memory.stores import models
 from novaberg_admin.models import Change
 from tests import novaberg
@@ -70,7 +71,7 @@ def test_no_trace_of_arias_memories_shows_in_nova_even_to_a_curator_of_both(cura
     [anna, _twin] = models.Entity.objects.order_by("pk")
     hidden = models.Node.objects.filter(character_id="aria").earliest("pk")
     stray = novaberg.node(
-        entity_ids=[anna.pk], anchor_id=hidden.anchor_id, embedding=novaberg.vector(1)
+        entity_ids=[anna.pk], anchor_id=hidden.anchor_id, embedding=embed([SECRET], 1)[0].tolist()
     )
     for a, b in (stray, hidden), (hidden, stray):
         novaberg.insert(models.Edge, a_id=a.pk, b_id=b.pk, raw_weight=1, weight=1)

@@ -9,6 +9,7 @@ from memory.stores.models import Entity, EntityType
 from novaberg_admin.language.tokens import word_set, words
 
 REFERENCE, SUBSTANCE, CONSISTENCY = "reference", "substance", "consistency"
+LONGEST_READ = 5000
 
 PRONOUNS = word_set(
     """ich du er sie es wir ihr man mich mir dich dir ihn ihm ihnen uns euch sich das dies dieser
@@ -85,12 +86,13 @@ def _is_only(entity: Entity, *kinds: frozenset[str]) -> bool:
 
 
 def _substance(said: str) -> Flag | None:
+    beginning = said[:LONGEST_READ].replace("_", " ").split()
     for telltales, message in [
         (PASSING_TIMES, _("“%(word)s” ties it to a moment.")),
         (MOODS, _("“%(word)s” is a state that passes.")),
         (PASSING_ACTS, _("“%(word)s” tells of a conversation, not of the world.")),
     ]:
-        for word in said.replace("_", " ").split():
+        for word in beginning:
             if not telltales.isdisjoint(words(word)):
                 return Flag(SUBSTANCE, message, word.strip(".,;:!?"))
     return None
