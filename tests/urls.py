@@ -21,7 +21,7 @@ ARGUMENT = re.compile(r"<(?:(\w+):)?(\w+)>")
 QUERIES = {
     "options/": ["axis=entity", "axis=theme", "axis=time", "axis=time&typed=heute"],
     "hits/": ["q=e"],
-    **dict.fromkeys(["search/", "search/meaning/", "recall/", "recall/answer/"], ["q=Anna"]),
+    **{key: ["q=Anna"] for key in ["search/", "search/meaning/", "recall/", "recall/answer/"]},
 }
 
 
