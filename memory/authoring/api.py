@@ -22,7 +22,8 @@ class NewMemory(PairAPI):
         """Add a long-term memory. It inherits from those that it replaces, which are retired."""
         asked = NewMemoryInput.read(request.data)
         binding, [wording] = asked.binding, actions.embedded([asked.text])
-        known = offers.known(self.access, wording.vector, besides=asked.replaces)
+        outdated = [memory.ref for memory in lookup.memories(self.access, asked.replaces)]
+        known = offers.known(self.access, wording.vector, besides=outdated)
         done = actions.add(self.access, wording, binding, asked.replaces)
         memory = lookup.memory(self.access, done.value)
         return written(done, 201, known=known, **memory.as_json())

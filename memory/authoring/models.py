@@ -27,7 +27,7 @@ class Withdrawal(models.Model):
 
     node_id = models.IntegerField(primary_key=True)
     digest = models.TextField()
-    """Of the reversed embedding. One that has been renewed since is left alone."""
+    """Of the reversed embedding. It tells whether that has been renewed since."""
 
     class Meta:
         default_permissions = ()

@@ -61,7 +61,7 @@ def offers(access: Access, text: str, vector: Vector | None, outdated: Memory | 
 
     def closeness(memory: Memory) -> float:
         cosine = max(near_new.get(memory.ref, 0), near_old.get(memory.ref, 0))
-        return cosine + len(shared(memory)) / len(telling)
+        return cosine + len(shared(memory)) / max(len(telling), 1)
 
     def is_alike(memory: Memory) -> bool:
         """By the names too, as "in Ulm" and "in Bonn" are close in meaning."""

@@ -6,13 +6,18 @@ heard. Its embedding can't be NULL, so it is reversed, and then nothing is near 
 
 from typing import Any
 
-from django.db.models import Func, QuerySet, TextField
+from django.conf import settings
+from django.db import transaction
+from django.db.models import Func, OuterRef, QuerySet, Subquery, TextField
 from django.db.models.functions import MD5, Cast
+from django.utils.translation import gettext_lazy
 
 from memory.authoring.models import Withdrawal
 from memory.meaning import signatures
 from memory.stores.declared import LONG_TERM
 from memory.stores.models import Node
+from novaberg_admin.database import patiently
+from novaberg_admin.jobs.routines import routine
 from novaberg_admin.journal.draft import Draft
 
 _DIGEST = MD5(Cast("embedding", TextField()))
@@ -35,6 +40,22 @@ def follow(draft: Draft) -> None:
             as_left.filter(pk=withdrawal.node_id).update(embedding=_REVERSED)
             signatures.sign_again(LONG_TERM.name, str(withdrawal.node_id))
             withdrawal.delete()
+
+
+@routine(gettext_lazy("Keeping undone memories from being revived"), every=5)
+def keep_reversed() -> None:
+    """An embedding that was still to be renewed at the undo has turned the node round again."""
+    if not settings.READ_ONLY and Node.installed():
+        patiently(_withdraw_again)
+
+
+@transaction.atomic
+def _withdraw_again() -> None:
+    as_left = Withdrawal.objects.filter(node_id=OuterRef("pk")).values("digest")
+    undone = Node.objects.filter(pk__in=Withdrawal.objects.values("node_id"), active=False)
+    renewed = undone.alias(digest=_DIGEST).exclude(digest=Subquery(as_left))
+    if ids := list(renewed.select_for_update(skip_locked=True).values_list("pk", flat=True)):
+        _withdraw(undone.filter(pk__in=ids, embedding__isnull=False))
 
 
 def _withdraw(nodes: QuerySet[Any]) -> None:

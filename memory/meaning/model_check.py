@@ -17,6 +17,7 @@ from memory.meaning import embedder
 from memory.meaning.models import Renewal
 from memory.meaning.sources import ENTITIES, HASHES, NODES, Source
 from memory.meaning.vectors import PACKED, Vector, hash_vector, unpacked
+from memory.stores import hashes
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.journal.models import Item
 
@@ -75,7 +76,7 @@ def witnesses() -> list[Witness]:
 def _candidates() -> Iterator[Witness]:
     """The most telling first: Novaberg never changes a node's text."""
     yield from _settled_rows(NODES)
-    if HASHES.exists():
+    if HASHES.exists() and not hashes.notice():
         keys = _settled(HASHES).values_list("pk", flat=True)[:WITNESSES]
         for key, wording in HASHES.wordings(keys).items():
             yield Witness([wording.text], hash_vector(key))

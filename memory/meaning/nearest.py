@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 from memory.meaning import node_bits, signatures
 from memory.meaning.vectors import Vector, as_text, batches, hash_vectors
 from memory.query.selection import Selection
+from memory.stores import hashes
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
@@ -46,6 +47,8 @@ def closest(selection: Selection, vector: Vector, limit: int) -> Closest:
         return Closest([], [])
     wanted = selection.filters.store
     stores = [each for each in signatures.stores() if not wanted or each.name in wanted]
+    if SHORT_TERM in stores and hashes.notice():
+        stores.remove(SHORT_TERM)
     ranked = _shortlisted(selection.access, vector, stores)
     matches = among(selection, ranked)
     left_out = set(ranked) - set(matches)

@@ -108,11 +108,15 @@ def _followed(twin: Values, node: Values, before: Values, after: Values) -> Valu
     return values
 
 
-def _absorbed(user_id: str, edits: Edits) -> dict[str, int]:
+def absorbed_by(user_id: str, node_ids: Collection[Key]) -> dict[str, int]:
     """The entries that were promoted into these nodes, and have no node of their own."""
-    links = TurnLink.objects.of_user(user_id).filter(node__in=list(edits))
+    links = TurnLink.objects.of_user(user_id).filter(node__in=list(node_ids))
     links = links.exclude(Exists(Node.objects.filter(source_key=OuterRef("short_term_key"))))
-    owners = {k: pk for k, pk in links.values_list("short_term_key", "node") if codec.is_key(k)}
+    return {k: pk for k, pk in links.values_list("short_term_key", "node") if codec.is_key(k)}
+
+
+def _absorbed(user_id: str, edits: Edits) -> dict[str, int]:
+    owners = absorbed_by(user_id, edits)
     restored = [key for key, pk in owners.items() if edits[pk][1].get("active")]
     for key in _retired_on_their_own(restored):
         owners.pop(key, None)

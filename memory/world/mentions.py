@@ -58,11 +58,11 @@ class Mentions:
 
         return Selection(access, Filters(), condition, self._params)
 
-    def concerning(self, access: Access) -> Selection:
+    def concerning(self, access: Access, filters: Filters | None = None) -> Selection:
         """All that are bound to the entity, or name it in their text or a theme."""
         columns = "text", "title", "array_to_string(themes, ', ')"
         condition = " OR ".join([_BOUND, *map(_names_it, columns)])
-        return Selection(access, Filters(), lambda carrier: condition, self._params)
+        return Selection(access, filters or Filters(), lambda carrier: condition, self._params)
 
     @property
     def _params(self) -> dict[str, object]:

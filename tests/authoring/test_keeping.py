@@ -63,3 +63,17 @@ def test_an_entry_is_a_short_term_memory_again_when_its_pin_is_undone(curator):
     assert (curator.refs(), entry["inhalt"]) == ([entry.ref], "Hans mag Tee.")
     post(curator, f"changes/{change}/redo/")
     assert curator.refs() == [f"lzg:{node.pk}"]
+
+
+@pytest.mark.parametrize("way_back", ["undo", "redo"])
+def test_no_pin_returns_to_a_memory_that_has_been_retired_since(curator, faded, way_back):
+    refs = [f"lzg:{faded.pk}"]
+    change = post(curator, "pins/", refs=refs)["change"]
+    if way_back == "undo":
+        change = post(curator, "unpins/", refs=refs)["change"]
+    else:
+        post(curator, f"changes/{change}/undo/")
+    post(curator, "retirements/", refs=refs)
+    assert "Restore it first" in post(curator, f"changes/{change}/{way_back}/", [409])["detail"]
+    hold()
+    assert curator.refs() == []

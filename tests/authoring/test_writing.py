@@ -2,15 +2,21 @@ import numpy as np
 import pytest
 from django.utils.timezone import now
 
+from memory.authoring import withdrawals
 from memory.authoring.halves import halves
+from memory.authoring.offers import key_words
+from memory.binding.actions import restore
 from memory.binding.models import StandingOrder
 from memory.health.checks import CHECKS
 from memory.meaning import imitation
 from memory.meaning.weights import damped
 from memory.stores.models import Node
+from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.models import Change, Item
 from tests import novaberg as nb
+from tests.jobs import catch_up
 from tests.people import signed_in
+from tests.stores.test_copies import redis_away
 from timeline.dates.phrases import find_phrases
 from timeline.models import Entry
 
@@ -60,6 +66,47 @@ def test_an_undone_memory_is_near_nothing_until_it_is_back(curator, way_back):
     post(curator, path, refs=[made["ref"]])
     assert curator.refs() == [made["ref"]]
     assert (vector_of(made["ref"]) == vector).all()
+
+
+def test_an_undone_memory_stays_near_nothing_when_its_embedding_is_renewed(curator):
+    made = post(curator, "memories/", text=OLD)
+    post(curator, f"changes/{made['change']}/undo/")
+    Node.objects.update(embedding=imitation.embed(NEW).tolist())
+    for _round in range(2):
+        catch_up(withdrawals.keep_reversed)
+        assert vector_of(made["ref"]) @ imitation.embed(NEW) == pytest.approx(-1)
+    post(curator, "restorations/", refs=[made["ref"]])
+    assert vector_of(made["ref"]) @ imitation.embed(NEW) == pytest.approx(1)
+
+
+def test_a_shared_memory_has_no_successor_once_any_pair_restores_it(curator):
+    ref = f"note:{nb.note().pk}"
+    post(curator, "memories/", text=NEW, replaces=[ref])
+    aria = Access.of_operator("meister", "aria")
+    restore(aria, [ref])
+    assert NEW not in curator.page(f"memories/{ref}/succession/").text
+
+
+def test_a_memory_that_is_replaced_under_its_twins_name_is_not_called_known(curator):
+    entry = nb.short_term(OLD)
+    nb.promote(entry, keep_hash=True, embedding=imitation.embed(OLD).tolist())
+    assert post(curator, "memories/", text=OLD, replaces=[entry.ref])["known"] == []
+
+
+def test_a_text_without_names_or_nouns_gets_its_offers(curator):
+    old = known("Der Nutzer schläft schlecht.")
+    assert key_words(old.text) == []
+    typed = curator.page("add/offers/", {"text": old.text}, method="post", htmx=True)
+    assert "knows this already" in typed.text
+    assert curator.page(f"add/?replaces=lzg:{old.pk}", htmx=True).status_code == 200
+
+
+def test_a_memory_is_added_and_found_while_redis_is_away(curator, tmp_path):
+    nb.short_term(OLD, embedding=imitation.embed(OLD).tolist())
+    with redis_away(tmp_path):
+        made = post(curator, "memories/", text="Dem Nutzer wurde gekündigt.")
+        found = curator.api("get", "search/", {"q": "Jobverlust"}).json()
+    assert [each["ref"] for each in found["results"]] == [made["ref"]]
 
 
 def test_an_undone_memory_doesnt_discredit_the_model(curator):

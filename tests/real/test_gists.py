@@ -43,4 +43,4 @@ def test_report_how_many_gists_find_their_memory_among_the_first_five(stores, re
     beyond = [gist for gist, text in GISTS if text not in by_the_model_alone(gist)]
     print(f"{len(GISTS) - len(missed)} of {len(GISTS)} among {len(texts)} memories, not {missed}")
     print(f"By the cosine alone, {len(GISTS) - len(beyond)}, not {beyond}")
-    assert len(missed) <= len(beyond) + 2
+    assert len(missed) <= len(beyond)

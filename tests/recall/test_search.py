@@ -1,6 +1,7 @@
 import pytest
 
 from memory.meaning import imitation
+from memory.meaning.vectors import unit
 from memory.query.indexing import index_words
 from memory.recall.search import hits
 from tests import novaberg
@@ -33,6 +34,13 @@ def test_the_very_word_comes_first_then_its_forms_then_the_meaning(curator):
     assert answer["results"][0]["why"].startswith("holds “Job”")
     assert answer["results"][2]["why"].endswith("alike in meaning")
     assert curator.refs(q="Job") == [form, exact]
+
+
+def test_a_memory_is_a_hit_if_it_leads_the_field_though_only_faintly_alike(curator, monkeypatch):
+    faint = novaberg.node(FIRED, embedding=novaberg.vector(0.25, 1))
+    novaberg.node("Bruno hinkt.", embedding=novaberg.vector(0.05, 1))
+    monkeypatch.setattr(hits, "question_vector", lambda text: unit(novaberg.vector(1)))
+    assert matches(search(curator, "Jobverlust")) == [(f"lzg:{faint.pk}", "meaning")]
 
 
 def test_filters_apply_to_the_meaning_and_retired_matches_are_counted(curator):

@@ -1,9 +1,13 @@
 import pytest
 
+from memory.binding.actions.orders import carry_out
 from memory.binding.models import StandingOrder
+from memory.stores.models import Node
 from tests import novaberg as nb
 from tests.checks import assert_steady_queries
+from tests.jobs import catch_up
 from tests.people import signed_in
+from tests.stores.test_copies import absorbed_by
 from tests.world.state import state, undone
 
 
@@ -112,6 +116,26 @@ def test_a_kept_entry_stays_when_it_has_been_promoted_meanwhile(curator, anna):
     node = nb.promote(entry)
     forget(curator, anna, keep=[entry.ref])
     assert nb.fresh(node).active
+
+
+def test_what_had_faded_is_not_revived_once_the_person_is_forgotten(curator, anna):
+    faded = nb.node("Annas Geheimnis", active=False)
+    kept = nb.node("Annas Hund", active=False)
+    entry = absorbed_by(kept, text="Anna hat einen Hund")
+    answer = forget(curator, anna, keep=[entry.ref]).json()
+    assert answer["remains"]["kzg"] == 1
+    Node.objects.filter(pk=faded.pk).update(active=True)
+    catch_up(carry_out)
+    assert curator.refs() == [entry.ref]
+
+
+def test_a_kept_entry_is_never_retired_along_with_its_node(curator, anna):
+    node = nb.node("Anna hat einen Hund")
+    entry = absorbed_by(node, text="Annas Hund heißt Bruno")
+    refused = forget(curator, anna, keep=[entry.ref])
+    assert (refused.status_code, "Bruno" in refused.json()["detail"]) == (409, True)
+    forget(curator, anna, keep=[entry.ref, f"lzg:{node.pk}"])
+    assert len(curator.refs()) == 2
 
 
 def test_the_user_and_bad_input_are_refused(curator, anna):

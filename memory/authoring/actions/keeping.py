@@ -111,6 +111,16 @@ def accompany(draft: Draft) -> None:
         _fade_as_before(draft)
     edits = draft.edits_of(LONG_TERM).items()
     _end_pins(draft, [pk for pk, (_before, after) in edits if after.get("active") is False])
+    if draft.reverts:
+        _refuse_pins_of_the_retired(draft)
+
+
+def _refuse_pins_of_the_retired(draft: Draft) -> None:
+    pinned = Pin.node_ids().filter(pk__in=list(draft.edits_of(PINS)))
+    retired = Node.objects.of_user(draft.access.user_id).filter(pk__in=pinned, active=False)
+    if pk := retired.values_list("pk", flat=True).first():
+        reason = _("It is retired. Restore it first.")
+        raise Conflict(about_row(draft.access, LONG_TERM, pk, reason))
 
 
 def _fade_as_before(draft: Draft) -> None:

@@ -57,11 +57,10 @@ def _names(memory: Memory) -> list[str]:
 
 def end_for_restored(draft: Draft) -> None:
     """Runs at the end of every change: a memory that is back has no successor."""
-    restored = [
-        carrier.ref(key)
-        for carrier in carriers()
-        for key, (_before, after) in draft.edits_of(carrier).items()
-        if after.get("active")
-    ]
-    links = Succession.objects.of(draft.access).filter(active=True, retired__in=restored)
-    draft.set_active(SUCCESSIONS, links.values_list("pk", flat=True), False)
+    own = Succession.objects.of(draft.access)
+    all_pairs = Succession.objects.of_user(draft.access.user_id)
+    for carrier in carriers():
+        edits = draft.edits_of(carrier).items()
+        restored = [carrier.ref(key) for key, (_before, after) in edits if after.get("active")]
+        links = (all_pairs if carrier.is_shared else own).filter(active=True, retired__in=restored)
+        draft.set_active(SUCCESSIONS, links.values_list("pk", flat=True), False, across_pairs=True)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from enum import StrEnum
+from statistics import median
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -18,8 +19,10 @@ from memory.recall.search import typos
 from novaberg_admin.access.grants import Access
 from novaberg_admin.language.tokens import word_set
 
-LEAST_COSINE = 0.3
-"""Unrelated texts lie a little below."""
+RELATED = 0.3
+"""Unrelated texts have a cosine a little below."""
+LEAD = 0.05
+"""Over the middle of the field. It is more than vectors of this length scatter by chance."""
 CANDIDATES = 50
 WORD_BONUS = 0.1
 """Added to the cosine, in proportion to the query's words that a text holds."""
@@ -72,7 +75,8 @@ class Search:
     def add_meaning(self) -> None:
         vector, others = question_vector(self.filters.q), replace(self.filters, q="")
         found = nearest.closest(Selection(self.access, others), vector, max(self.limit, CANDIDATES))
-        close = {near.ref: near for near in found.matches if near.similarity >= LEAST_COSINE}
+        least = _least_cosine(found.matches)
+        close = {near.ref: near for near in found.matches if near.similarity >= least}
         finders = {word: search.finder(word) for word in self._words}
         for ref, memory in lookup.by_ref(self.access, close).items():
             held = [word for word, holds in finders.items() if holds(memory.full_text)]
@@ -82,7 +86,7 @@ class Search:
                 telling = [word for word in held if len(word) >= SHORTEST_TELLING]
                 hit = Hit(memory, Match.MEANING, close[ref].similarity, telling)
             self._hits[memory.ref] = hit
-        passed = [near for near in found.passed_over if near.similarity >= LEAST_COSINE]
+        passed = [near for near in found.passed_over if near.similarity >= least]
         retired = Selection(self.access, replace(others, state=RETIRED))
         self._retired_nearby = [near.ref for near in nearest.among(retired, passed)]
 
@@ -105,3 +109,10 @@ class Search:
         retired = Selection(self.access, replace(self.filters, state=RETIRED))
         by_words = [memory.ref for memory in retired.first(MOST_RETIRED)]
         return min(len({*by_words, *self._retired_nearby}), MOST_RETIRED)
+
+
+def _least_cosine(field: Sequence[nearest.Near]) -> float:
+    """A short question is far from every text, so leading the field is enough."""
+    if not field:
+        return RELATED
+    return min(RELATED, median(near.similarity for near in field) + LEAD)
