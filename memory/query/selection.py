@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from django.db import DataError
 
 from memory.query import search
-from memory.query.filters import ACTIVE, BY_DATE, BY_WEIGHT, Filters
+from memory.query.filters import ACTIVE, BY_DATE, BY_WEIGHT, IMPULSE, Filters
 from memory.query.memories import COLUMNS, Memory, with_magnets
-from memory.query.origin import stems_from
+from memory.query.origin import few_impulses, stems_from, touched_by
 from memory.query.shortlist import shortlist
 from memory.stores.declared import LONG_TERM
 from memory.stores.vocabulary import vocabulary
@@ -67,6 +67,8 @@ class Selection:
         if (anchors := self._anchors()) is not None:
             self._axes.add(Axis.TIME)
             self.params["anchors"] = anchors
+        if filters.origin == IMPULSE and (impulses := few_impulses(access)) is not None:
+            self.params["impulses"] = impulses
 
     def rows(self, columns: str | Callable[[Carrier], str]) -> str | None:
         """A statement for these columns of every match, to run with `self.params`."""
@@ -153,6 +155,8 @@ class Selection:
             if not (stems := stems_from(self.access, self.filters.origin, carrier)):
                 return None
             conditions.append(stems)
+        if "impulses" in self.params:
+            conditions.append(touched_by("%(impulses)s::text[]", carrier))
         if "anchors" in self.params:
             conditions.append("anchor_id = ANY(%(anchors)s::int[])")
         return " AND ".join(conditions)

@@ -10,7 +10,7 @@ from memory.dismissals.models import Dismissal
 from memory.query.memories import Memory
 from memory.review.models import Clash, Reading
 from memory.review.rules.verdicts import Verdict
-from memory.review.sources import IS_ITS_READING, READINGS, STORES, pair_of, recallable
+from memory.review.sources import IS_ITS_READING, OF_PAIR, READINGS, STORES, pair_of, recallable
 from memory.review.tables import BOTH_KEPT, NOT_THE_SAME
 from novaberg_admin import cache
 from novaberg_admin.access.grants import Access
@@ -125,13 +125,19 @@ def _members(
     access: Access, groups: Collection[int] | None, clashes: str | None
 ) -> dict[int, Side]:
     """The group with the newest memory comes first."""
-    wanted = "SELECT unnest(%(groups)s::bigint[])"
+    # Named outright, a few memories are looked up. A join alone would read all of them.
+    wanted = f"""m.identity = ANY(ARRAY(
+        SELECT identity FROM {READINGS} r
+        WHERE {OF_PAIR} AND group_id = ANY(%(groups)s::bigint[])
+    ))"""
     if groups is None:
-        wanted = f"""SELECT group_id FROM {READINGS} GROUP BY 1 HAVING count(*) > 1
-            UNION SELECT unnest(ARRAY[first_group, second_group]) FROM ({clashes}) clashes"""
+        wanted = f"""group_id IN (
+            SELECT group_id FROM {READINGS} GROUP BY 1 HAVING count(*) > 1
+            UNION SELECT unnest(ARRAY[first_group, second_group]) FROM ({clashes}) clashes
+        )"""
     rows = fetch(
         f"""SELECT group_id, m.identity, m.store || ':' || m.id FROM {recallable(access)}
-        JOIN {READINGS} r ON {IS_ITS_READING} WHERE group_id IN ({wanted})
+        JOIN {READINGS} r ON {IS_ITS_READING} WHERE {wanted}
         ORDER BY written_at DESC, m.id DESC""",
         pair_of(access) | {"groups": list(groups or ())},
     )

@@ -70,7 +70,7 @@ def _counted(access: Access) -> Counted[tuple[Vocabulary, int]]:
 def _with_newer_spellings(access: Access, themes: Vocabulary, horizon: int) -> Vocabulary:
     def newer(carrier: Carrier) -> str:
         table = carrier.model._meta.db_table
-        return f"id IN (SELECT id FROM {table} WHERE {versions.written_since(horizon)})"
+        return f"id = ANY(ARRAY(SELECT id FROM {table} WHERE {versions.written_since(horizon)}))"
 
     widened = Vocabulary(themes)
     for key, used in _uses(access, newer).items():

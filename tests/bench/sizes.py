@@ -1,4 +1,4 @@
-"""The benchmark's stores. The first pair of each is the one that is measured."""
+"""The benchmark's stores."""
 
 from dataclasses import replace
 
@@ -28,13 +28,5 @@ DECADE = replace(
     more_themes=20_000,
     more_entries=2400,
 )
-LARGEST = replace(
-    DECADE, nodes=250_000, short_term=3000, edges_per_node=0, embeddings=False, logs_turns=False
-)
-OTHER = replace(LARGEST, nodes=39_474, short_term=200, knowledge=300, files=50, more_entries=200)
-OTHERS = [
-    replace(OTHER, user_id=f"bench{number // 2 or ''}", character_id=("nova", "aria")[number % 2])
-    for number in range(1, 20)
-]
 
-SIZES = {"real": [REAL], "decade": [DECADE], "fleet": [LARGEST, *OTHERS]}
+SIZES = {"real": REAL, "decade": DECADE}

@@ -40,11 +40,11 @@ KEEPS_FOR = timedelta(days=2)
 def build(size, options):
     prepare()
     first = Entity.objects.order_by("pk").first()
-    built_at = first and first.written_at + timedelta(SIZES[size][0].days)
+    built_at = first and first.written_at + timedelta(SIZES[size].days)
     if options.rebuild or not built_at or timezone.now() - built_at > KEEPS_FOR:
         print(f"Building {size} in {settings.HOME.path}", file=sys.stderr)
         novaberg.wipe()
-        with generating(SIZES[size], options.seed):
+        with generating([SIZES[size]], options.seed):
             pass
         fetch("VACUUM ANALYZE")
     leave()

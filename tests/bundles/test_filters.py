@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory.query import origin
 from memory.stores.models import TurnLink
 from novaberg_admin.database import fetch
 from novaberg_admin.web.paging import Cursor
@@ -207,7 +208,9 @@ def test_by_weight_the_heaviest_node_comes_first_and_other_stores_last(curator):
     assert "weight 3.90" in curator.page("memories/", {"order": "weight"}).text
 
 
-def test_origin_goes_by_the_turn_that_made_a_memory(curator):
+@pytest.mark.parametrize("few", [0, 10])
+def test_origin_goes_by_the_turn_that_made_a_memory(curator, monkeypatch, few):
+    monkeypatch.setattr(origin, "FEW_IMPULSES", few)
     novaberg.turn("own", content={"herkunft": "eigener_impuls"})
     novaberg.turn("said")
     novaberg.turn("said", content={"herkunft": "eigener_impuls"}, character_id="aria")
