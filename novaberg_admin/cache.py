@@ -94,7 +94,8 @@ def forget_all() -> None:
 
 def _slot(user_id: str, key: Hashable) -> _Slot:
     with _guard:
-        slot = _slots[user_id, key] = _slots.pop((user_id, key), None) or _Slot()
+        slot = _slots.setdefault((user_id, key), _Slot())
+        _slots.move_to_end((user_id, key))
         if len(_slots) > MOST_VALUES:
             _slots.popitem(last=False)
     return slot

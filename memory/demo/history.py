@@ -6,6 +6,7 @@ from memory.binding.actions import Binding, bind, retire
 from memory.demo.defects import PLANTED, TEXTS
 from memory.demo.mind import Mind
 from memory.entities.actions.merging import merge_entities
+from memory.meaning import imitation
 from memory.meaning.models import Renewal
 from memory.stores.declared import LONG_TERM, OBJECTS, SHORT_TERM
 from memory.stores.models import Edge, Entity, Node, Note, Object, ShortTermEntry
@@ -50,7 +51,7 @@ def _bind_again(access: Access) -> None:
 
 def _bring_name_back(access: Access, mind: Mind) -> None:
     def create(name: str) -> int:
-        entity = Entity(user_id=access.user_id, name=name, embedding=mind.plan.embedding(name))
+        entity = Entity(user_id=access.user_id, name=name, embedding=imitation.embed(name))
         Entity.insert([entity])
         return int(entity.pk)
 

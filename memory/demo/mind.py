@@ -11,6 +11,7 @@ from memory.demo.bulk import Bulk
 from memory.demo.plan import Plan
 from memory.demo.story import Story
 from memory.demo.world import Calendar, Cast
+from memory.meaning import imitation
 from memory.meaning.sources import hash_text
 from memory.meaning.weights import damped
 from memory.stores import codec
@@ -65,7 +66,7 @@ class Mind:
         if short:
             self._add_hash(key, memory, salience)
         node_id = self._add_node(key, memory, salience) if long else None
-        if memory.turn_id and self.plan.logs_turns:
+        if memory.turn_id:
             link = {"turn_id": memory.turn_id, "short_term_key": key, "node_id": node_id}
             self.bulk.add(TurnLink, **link, written_at=memory.at)
         return key
@@ -74,7 +75,7 @@ class Mind:
         self.short_term += 1
         magnets = {name: getattr(memory, name) for name in ("entity_ids", "themes", "anchor_id")}
         encoded = codec.encode(magnets, dict.fromkeys(codec.FIELDS))
-        embedding = self.plan.embedding(hash_text(memory.text, ", ".join(memory.themes)))
+        embedding = imitation.embed(hash_text(memory.text, ", ".join(memory.themes)))
         as_in_a_node = {"dimension": DIMENSION, "kind": KIND, "speech_style": memory.style}
         as_in_a_node |= {"direction": "plateau", "frequency": "1"}
         fields: dict[str, Any] = {
@@ -88,7 +89,7 @@ class Mind:
             "emotion": memory.emotion,
             "arousal": memory.arousal,
             "turn_id": memory.turn_id,
-            "embedding": None if embedding is None else embedding.tobytes(),
+            "embedding": embedding.tobytes(),
         }
         ends = [memory.at + lifetime for lifetime in LIFETIMES]
         end = self.random.choice([end for end in ends if end > self.now + timedelta(hours=6)])
@@ -112,7 +113,7 @@ class Mind:
             source_key=key,
             observer=memory.observer,
             text=memory.text,
-            embedding=self.plan.embedding(memory.text),
+            embedding=imitation.embed(memory.text),
             dimension=DIMENSION,
             kind=KIND,
             raw_weight=raw_weight,

@@ -1,8 +1,6 @@
 from dataclasses import dataclass
 
-from memory.meaning import imitation
 from memory.meaning.associations import STRONGEST
-from memory.meaning.vectors import Vector
 
 
 @dataclass(frozen=True)
@@ -18,8 +16,6 @@ class Plan:
     edges_per_node: int = STRONGEST
     loose_share: float = 0.2
     """Of the everyday memories, those that Novaberg has bound to nothing."""
-    embeddings: bool = True
-    logs_turns: bool = True
     # For sizes that the story can't fill, small talk is remembered until there are this many:
     nodes: int = 0
     short_term: int = 0
@@ -31,9 +27,6 @@ class Plan:
     @property
     def pair(self) -> dict[str, str]:
         return {"user_id": self.user_id, "character_id": self.character_id}
-
-    def embedding(self, text: str) -> Vector | None:
-        return imitation.embed(text) if self.embeddings else None
 
 
 DEMO = [

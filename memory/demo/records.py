@@ -10,6 +10,7 @@ from typing import Any
 from memory.demo import turns
 from memory.demo.mind import Mind
 from memory.demo.story import Teller
+from memory.meaning import imitation
 from memory.meaning.sources import described
 from memory.stores.models import (
     Fact,
@@ -78,7 +79,7 @@ def _add_facts(mind: Mind) -> None:
             object_id=mind.cast[value] if is_entity else None,
             object_value=None if is_entity else value,
             text=text,
-            embedding=mind.plan.embedding(text),
+            embedding=imitation.embed(text),
             origin="extraktion",
             single_valued=relation in SINGLE_VALUED,
             strength=1.0,
@@ -105,7 +106,7 @@ def _add_object(
         thing.setdefault("written_at", at)
         of_turn = {"turn_id": turn.id, "written_at": at}
         about = {"topic": topic, "subject": name, "goal": "", "manner": "", "origin": "frisch"}
-        seen = {"things": [{"name": name}], "embedding": mind.plan.embedding(name)}
+        seen = {"things": [{"name": name}], "embedding": imitation.embed(name)}
         situation = add(Situation, **pair, **of_turn, **about, **seen)
         add(ObjectTurn, **of_turn, situation_id=situation["id"], object_id=thing["id"], acute=True)
         stated = add(
@@ -168,7 +169,7 @@ def _indexed(mind: Mind, topic: str, title: str, summary: str) -> dict[str, Any]
     return {
         "summary": summary,
         "keywords": [topic, *names],
-        "embedding": mind.plan.embedding(described(title, summary)),
+        "embedding": imitation.embed(described(title, summary)),
         "entity_ids": [mind.cast[name] for name in names] if mind.random.random() < 0.3 else None,
         "anchor_id": None,
     }

@@ -68,8 +68,6 @@ def tell(
 
 
 def log(mind: Mind, turn: Turn) -> None:
-    if not mind.plan.logs_turns:
-        return
     content = {
         "user_prompt": turn.prompt.said,
         "response": turn.reply.said,

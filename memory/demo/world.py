@@ -7,6 +7,7 @@ from typing import Any
 from memory.demo.bulk import Bulk
 from memory.demo.plan import Plan
 from memory.demo.story import Story
+from memory.meaning import imitation
 from memory.meaning.sources import described
 from memory.stores.models import Entity
 from timeline import anchors, types
@@ -48,7 +49,7 @@ class Cast(dict[str, int]):
 
     def create(self, name: str, summary: str | None = None, **values: Any) -> int:
         times = dict.fromkeys(("written_at", "valid_at", "last_touched"), self._since)
-        values |= {"summary": summary, "embedding": self._plan.embedding(described(name, summary))}
+        values |= {"summary": summary, "embedding": imitation.embed(described(name, summary))}
         row = self._bulk.add(Entity, user_id=self._plan.user_id, name=name, **times, **values)
         return int(row["id"])
 

@@ -15,7 +15,7 @@ from memory.meaning.models import Renewal
 from memory.stores.models import Edge, Node
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import Counted, at_hand
+from novaberg_admin.cache import Counted, Tables, at_hand
 from novaberg_admin.errors import Missing
 from novaberg_admin.journal.tables import Caption, register
 from timeline.models import Entry
@@ -60,22 +60,21 @@ def tallies(access: Access, checks: Collection[Check] = CHECKS.values()) -> list
 
 def tallies_at_hand(access: Access) -> Counted[list[Tally]]:
     """While a large store is checked, the last results, or none. Edges take by far the longest."""
+
+    def part(key: object, checks: list[Check], reads: Tables) -> Counted[list[Tally] | None]:
+        count = partial(tallies, access, checks)
+        return at_hand(access.user_id, ("health", access.key, key), count, [*reads, Renewal])
+
     others = [check for check in CHECKS.values() if check is not edges.STALE]
     # A yearly entry passes out of her sight with no write, so the hour is a part of the key.
     hour = now().replace(minute=0, second=0, microsecond=0)
-    all_but_edges = [model for model in versions.everything() if model is not Edge]
     of_edges = [model for model in (Entry, Node, Edge, Dismissal) if model.installed()]
     parts = [
-        at_hand(
-            access.user_id, ("health", access.key, key), partial(tallies, access, checks), reads
-        )
-        for key, checks, reads in [
-            (hour, others, [*all_but_edges, Renewal]),
-            ("edges", [edges.STALE], [*of_edges, Renewal]),
-        ]
+        part(hour, others, [model for model in versions.everything() if model is not Edge]),
+        part("edges", [edges.STALE], of_edges),
     ]
-    found = [tally for part in parts for tally in part.value or ()]
-    return Counted(found, renewing=any(part.renewing for part in parts))
+    found = [tally for each in parts for tally in each.value or ()]
+    return Counted(found, renewing=any(each.renewing for each in parts))
 
 
 def total(access: Access) -> Counted[int]:

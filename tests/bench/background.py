@@ -77,7 +77,7 @@ def first_start(ollama):
 def caught_up():
     """Wait for the worker, which writes nothing once it has nothing to do."""
     snapshot, deadline = None, time.monotonic() + PATIENCE_SECONDS
-    while snapshot != (snapshot := versions.moment().snapshot):
+    while snapshot != (snapshot := versions.moment().snapshot) or not _has_repeats():
         assert time.monotonic() < deadline, "The worker never comes to rest."
         time.sleep(QUIET_SECONDS)
 
@@ -94,9 +94,8 @@ def renewals(curator):
         reading = Reading.objects.filter(identity=take_a_turn(curator).source_key)
         return milliseconds(lambda: eventually(reading.exists, PATIENCE_SECONDS)) / 1000
 
-    # The first also has the worker read what an earlier one had compared.
-    yield Figure.of("a new memory is compared for repeats, after a start", compared(), "s")
-    yield Figure.of("a new memory is compared for repeats", compared(), "s", 10)
+    seconds = median(compared() for _ in range(3))
+    yield Figure.of("a new memory is compared for repeats", seconds, "s", 10)
     eventually(is_done, PATIENCE_SECONDS)
     nodes = curator.random.sample(curator.nodes, MANY + 3)
     yield Figure.of("edges follow one change", median(renewed([pk]) for pk in nodes[:3]), "s")
