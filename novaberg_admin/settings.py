@@ -102,6 +102,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "novaberg_admin.templatetags.markup",
                 "novaberg_admin.templatetags.ui",
             ],
             "context_processors": [

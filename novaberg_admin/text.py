@@ -1,4 +1,4 @@
-"""Checking a text before it is stored."""
+"""Checking a text before it is stored, and shortening one that is shown."""
 
 import re
 import unicodedata
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from novaberg_admin.errors import Invalid
 
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_REST_OF_A_WORD = re.compile(r"(?<=\w)\w{1,30}\b")
 
 
 def checked_text(text: str, field: str, limit: int) -> str:
@@ -26,3 +27,10 @@ def checked_text(text: str, field: str, limit: int) -> str:
 def checked_name(text: str, field: str, limit: int) -> str:
     """Like `checked_text`, on one line."""
     return " ".join(checked_text(text, field, limit).split())
+
+
+def shortened(text: str, length: int) -> str:
+    """The first `length` characters, and the rest of the word that they end in."""
+    rest = _REST_OF_A_WORD.match(text, length)
+    end = rest.end() if rest else length
+    return text if len(text) <= end else f"{text[:end].rstrip()}…"

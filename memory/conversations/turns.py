@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
+from novaberg_admin.text import shortened
 from timeline.periods import local
 
 PAUSE = timedelta(hours=4)
@@ -34,7 +35,7 @@ class Turn(NamedTuple):
 
     @property
     def first_words(self) -> str:
-        return (self.prompt or self.response)[:200]
+        return shortened(self.prompt or self.response, 200)
 
 
 class Placed(NamedTuple):

@@ -14,6 +14,13 @@ USER, CHARACTER = "user", "assistant"
 ROLES = (USER, CHARACTER)
 LIVE, LOG = "live", "log"
 MOST_FLAWS = 20
+STYLES = {
+    "locker": _("casual"),
+    "formell": _("formal"),
+    "fachlich": _("technical"),
+    "jugendlich": _("youthful"),
+}
+"""Novaberg's other styles read the same in English."""
 
 
 class Reason(TextChoices):
@@ -39,6 +46,10 @@ class Record(NamedTuple):
     feeling: Feeling | None = None
     style: str = ""
     flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def style_label(self) -> str:
+        return str(STYLES.get(self.style, self.style))
 
 
 MALFORMED = Record(flaws=(Flaw(Reason.MALFORMED),))

@@ -19,6 +19,7 @@ from memory.query.filters import Filters
 from memory.query.selection import Selection
 from memory.reminders.listing import due
 from memory.reminders.upcoming import upcoming
+from memory.review.queues import open_count
 from memory.stores.models import Entity
 from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
@@ -98,13 +99,22 @@ def bound(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def loose(request: HttpRequest, access: Access) -> HttpResponse:
-    return render(request, "overview/overview.html#number", {"number": loose_count(access)})
+    return _number(request, loose_count(access))
 
 
 @require_safe
 @pair_page
 def findings(request: HttpRequest, access: Access) -> HttpResponse:
-    number, renewing = report.total(access)
+    return _number(request, *report.total(access))
+
+
+@require_safe
+@pair_page
+def cases(request: HttpRequest, access: Access) -> HttpResponse:
+    return _number(request, *open_count(access))
+
+
+def _number(request: HttpRequest, number: int | None, renewing: bool = False) -> HttpResponse:
     context = {"number": number, "renewing": renewing}
     return render(request, "overview/overview.html#number", context)
 

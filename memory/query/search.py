@@ -12,6 +12,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from novaberg_admin.language.folding import fold
 from novaberg_admin.language.inflection import forms
+from novaberg_admin.text import shortened
 
 LONGEST_QUERY = 200
 SHORTEST_INSIDE = 5
@@ -91,7 +92,7 @@ def finder(query: str) -> Callable[[str], bool]:
 def highlighted(
     text: str, found: Sequence[str], length: int, tidy: Callable[[str], str] = str
 ) -> SafeString:
-    """Up to `length` characters around the first match, as HTML with the matches marked."""
+    """About `length` characters around the first match, as HTML with the matches marked."""
     if not found:
         return SafeString(escape(_around(tidy(text[:EXCERPT_REACH]), None, length)))
     matcher = _matcher(tuple(found))
@@ -105,9 +106,11 @@ def _around(text: str, matcher: re.Pattern[str] | None, length: int) -> str:
     if len(text) <= length:
         return text
     first = matcher.search(text) if matcher else None
-    start = max(first.start() - length // 4, 0) if first and first.end() > length else 0
-    before, after = "…" if start else "", "…" if start + length < len(text) else ""
-    return before + text[start : start + length] + after
+    if not first or first.end() <= length or first.start() <= length // 4:
+        return shortened(text, length)
+    earliest = first.start() - length // 4
+    start = max(earliest, text.find(" ", earliest, first.start()) + 1)
+    return f"…{shortened(text[start:], length)}"
 
 
 @lru_cache(maxsize=256)

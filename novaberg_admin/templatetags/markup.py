@@ -1,10 +1,18 @@
-"""`{{ text|stripped }}` for a text in a list, and `{{ text|rendered }}` within `.markdown`."""
+"""`{{ text|excerpt:90 }}` or `|stripped` in a list, and `|rendered` within `.markdown`."""
 
 from django import template
 from django.template.defaultfilters import stringfilter
 
 from novaberg_admin import markup
+from novaberg_admin.text import shortened
 
 register = template.Library()
 register.filter("stripped", stringfilter(markup.stripped))
 register.filter("rendered", stringfilter(markup.rendered))
+
+
+@register.filter
+@stringfilter
+def excerpt(text: str, length: int) -> str:
+    # Markup takes up room, and a sign's partner may stand beyond the cut.
+    return shortened(markup.stripped(shortened(text, 4 * length)), length)

@@ -4,7 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from memory.query.search import highlighted, patterns
 from novaberg_admin.markup import rendered, stripped
+from novaberg_admin.templatetags.markup import excerpt
 
 PIECES = [
     *(
@@ -47,3 +49,23 @@ def test_a_list_keeps_its_own_numbers():
     text = "3. Mai: **Ulm**\n7. Juni: ![Rom](http://b/c.png)"
     assert stripped(text) == "3. Mai: Ulm\n7. Juni: Rom"
     assert '<li value="7">Juni: Rom</li>' in rendered(text)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Mit `restic check` prüfen", "Mit restic…"),
+        ("**Die Wiedervorlagen** ruhen", "Die Wiedervorlagen…"),
+        ("Die Wiedervorlagen", "Die Wiedervorlagen"),
+        ("x" * 99, "xxxxxxxx…"),
+    ],
+)
+def test_an_excerpt_has_no_markdown_and_ends_with_a_whole_word(text, shown):
+    assert excerpt(text, 8) == shown
+
+
+def test_an_excerpt_around_a_match_begins_and_ends_with_whole_words():
+    text = f"{'Gartenhaus ' * 20}Anna{' Gartenhaus' * 20}"
+    assert highlighted(text, patterns("anna"), 60) == (
+        f"…Gartenhaus <mark>Anna</mark>{' Gartenhaus' * 5}…"
+    )

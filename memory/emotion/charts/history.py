@@ -52,7 +52,7 @@ def history(
 ) -> Chart:
     weights, numbers, windows = curves(steps), _numbers(steps), _windows(picked)
     drawn = weights if all_lines else strongest(weights, picked.spoken.feeling.emotion)
-    styles = _runs(steps, lambda step: step.spoken.turn.record.style)
+    styles = _runs(steps, lambda step: step.spoken.turn.record.style_label)
     lanes = [_directions(steps), styles, *windows.values()]
     lane_labels = [_("Direction"), _("Style"), "", _("Looks back"), ""]
     arousal = {
@@ -235,7 +235,7 @@ def _described(step: Step) -> str:
         moment_label(turn.at),
         excerpt(turn.text),
         felt % {"emotion": feeling.emotion.label, "arousal": decimal(feeling.arousal, 2)},
-        " · ".join(filter(None, [str(step.direction.label), turn.record.style])),
+        " · ".join(filter(None, [str(step.direction.label), turn.record.style_label])),
         *(
             f"{decimal(each.weight, 2)}  {each.emotion.label}"
             for each in step.weights[:HEAVIEST_IN_HOVER]
@@ -246,4 +246,4 @@ def _described(step: Step) -> str:
 def _cells(step: Step, url: str) -> list[Cell]:
     number, turn, feeling = step.spoken
     about: list[Cell] = [str(feeling.emotion.label), feeling.arousal, str(step.direction.label)]
-    return [Link(str(number), url), turn.at, *about, turn.record.style]
+    return [Link(str(number), url), turn.at, *about, turn.record.style_label]
