@@ -2,17 +2,41 @@
 
 import tempfile
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
-from tests.processes import ROOT, Instance, chromium
+from tests.processes import ROOT, Instance, chromium, eventually
 
 PICTURES = ROOT / "docs" / "pictures"
+# Each picture's page, and the part of it that arrives last.
 PAGES = {
-    "overview": "",
-    "butler": "butler/",
-    "timeline": "timeline/month/",
-    "emotions": "emotions/what-if/",
+    "overview": ("", ".tile"),
+    "review": ("review/", ".members"),
+    "butler": ("butler/", "[data-card]"),
+    "recall": ("recall/?q=Wo wohnt Anna?", ".explained"),
+    "timeline": ("timeline/month/", "h1"),
+    "emotions": ("emotions/what-if/", ".main-svg .scatterlayer .trace"),
 }
+
+
+def take_all(page, pair_url):
+    def take(name, last):
+        page.locator(last).first.wait_for()
+        page.wait_for_load_state("networkidle")
+        expect(page.locator(".htmx-request, [title='Counting…']")).to_have_count(0)
+        page.screenshot(path=PICTURES / f"{name}.png")
+
+    def has_found_repeats():
+        page.goto(f"{pair_url}review/", wait_until="networkidle")
+        return page.locator(".members").count()
+
+    eventually(has_found_repeats)
+    for name, (path, last) in PAGES.items():
+        page.goto(pair_url + path)
+        take(name, last)
+    page.goto(f"{pair_url}entities/")
+    page.get_by_role("link", name="Anna", exact=True).first.click()
+    page.mouse.move(0, 0)
+    take("bundle", ".facet")
 
 
 def main():
@@ -22,24 +46,10 @@ def main():
         sync_playwright() as playwright,
     ):
         browser = playwright.chromium.launch(**chromium())
-        page = browser.new_page(viewport={"width": 1280, "height": 800}, locale="en-GB")
+        page = browser.new_page(viewport={"width": 1280, "height": 840}, locale="en-GB")
         page.goto(server.link)
         page.get_by_role("link", name="Not now").click()
-        pair_url = page.url
-
-        def take(name):
-            page.wait_for_load_state("networkidle")
-            if name == "emotions":
-                page.locator(".main-svg").first.wait_for()
-                page.wait_for_timeout(1000)
-            page.screenshot(path=PICTURES / f"{name}.png")
-
-        for name, path in PAGES.items():
-            page.goto(pair_url + path)
-            take(name)
-        page.goto(f"{pair_url}entities/")
-        page.get_by_role("link", name="Anna", exact=True).first.click()
-        take("bundle")
+        take_all(page, page.url)
 
 
 if __name__ == "__main__":

@@ -15,4 +15,4 @@ register.filter("rendered", stringfilter(markup.rendered))
 @stringfilter
 def excerpt(text: str, length: int) -> str:
     # Markup takes up room, and a sign's partner may stand beyond the cut.
-    return shortened(markup.stripped(shortened(text, 4 * length)), length)
+    return shortened(markup.stripped(shortened(text, length + 500)), length)

@@ -66,6 +66,6 @@ def test_an_excerpt_has_no_markdown_and_ends_with_a_whole_word(text, shown):
 
 def test_an_excerpt_around_a_match_begins_and_ends_with_whole_words():
     text = f"{'Gartenhaus ' * 20}Anna{' Gartenhaus' * 20}"
-    assert highlighted(text, patterns("anna"), 60) == (
+    assert highlighted(text, patterns("anna"), 64) == (
         f"…Gartenhaus <mark>Anna</mark>{' Gartenhaus' * 5}…"
     )
