@@ -152,3 +152,9 @@ def test_any_text_gives_valid_phrases(text, written):
 def test_a_chain_of_phrases_nests_no_deeper_than_a_few():
     assert find_phrases("the day after " * 2000 + "tomorrow", WEDNESDAY)
     assert find_phrases("Montag bis " * 2000 + "Freitag", WEDNESDAY)
+
+
+def test_a_block_of_code_names_no_time():
+    text = "```sh\njournalctl --since today\n```\nDas hat gestern geholfen."
+    [phrase] = find_phrases(text, WEDNESDAY)
+    assert ([text[a:b] for a, b in phrase.spans], phrase.sure) == (["gestern"], True)

@@ -42,6 +42,12 @@ def test_the_difference_is_marked():
     assert [piece.text for piece in pieces if piece.is_marked] == ["sieben"]
 
 
+def test_of_a_contradiction_in_place_only_the_place_is_marked():
+    text = "Anna wohnt in Leipzig, und seit der Trennung fehlt ihr im Alltag die Nähe."
+    pieces = marked(text, "Anna wohnt in Freiburg.", Verdict.PLACE)
+    assert [piece.text for piece in pieces if piece.is_marked] == ["Leipzig"]
+
+
 @given(texts, texts)
 def test_the_order_plays_no_part_and_marking_loses_nothing(a, b):
     assert judged(a, b) == judged(b, a)

@@ -10,7 +10,7 @@ from memory.meaning import embedder
 from memory.query.filters import RETIRED, Filters
 from memory.query.search import patterns
 from memory.recall.listing import Explained
-from memory.recall.search.hits import MOST_RETIRED, Hit, Search
+from memory.recall.search.hits import MOST_RETIRED, Hit, Match, Search
 from memory.ui.links import applied, bundle_url
 from memory.ui.rows import rows
 from novaberg_admin.access.grants import Access
@@ -69,4 +69,9 @@ def by_meaning(request: HttpRequest, access: Access) -> HttpResponse:
 def _explained(search: Search, hits: list[Hit]) -> list[Explained]:
     held = " ".join(dict.fromkeys(word for hit in hits for word in hit.words))
     prepared = rows(search.access, [hit.memory for hit in hits], patterns(held))
-    return [Explained(row, hit.why) for row, hit in zip(prepared, hits, strict=True)]
+    return [Explained(row, _reason(hit)) for row, hit in zip(prepared, hits, strict=True)]
+
+
+def _reason(hit: Hit) -> str:
+    """Of a hit by its words alone, the heading and the marks say it."""
+    return "" if hit.match is Match.WORDS and hit.similarity is None else hit.why

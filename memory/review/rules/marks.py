@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from memory.review.rules.statements import whereabouts
 from memory.review.rules.verdicts import Verdict
-from memory.review.rules.words import USER, Kind, Word, clauses, stem
+from memory.review.rules.words import USER, Clause, Kind, Word, clauses, stem
 
 _TELLING = {
     Verdict.REPEAT: set(Kind) - {Kind.FILLER},
@@ -21,15 +22,25 @@ class Piece(NamedTuple):
 
 def marked(text: str, other: str, why: Verdict) -> Iterator[Piece]:
     """The whole text, in which the words are marked that matter and that the other lacks."""
-    theirs = {USER} | {_sense(word) for clause in clauses(other) for word in clause}
     end = 0
-    for clause in clauses(text):
-        for word in clause:
-            if word.kind in _TELLING[why] and _sense(word) not in theirs:
-                yield Piece(text[end : word.token.start])
-                yield Piece(word.token.text, is_marked=True)
-                end = word.token.end
+    for word in _differing(text, other, why):
+        yield Piece(text[end : word.token.start])
+        yield Piece(word.token.text, is_marked=True)
+        end = word.token.end
     yield Piece(text[end:])
+
+
+def _differing(text: str, other: str, why: Verdict) -> list[Word]:
+    own, others = clauses(text), clauses(other)
+    words = [word for clause in own for word in clause if word.kind in _TELLING[why]]
+    if why is Verdict.PLACE and (places := _places(own) - _places(others)):
+        return [word for word in words if word.term in places]
+    theirs = {USER} | {_sense(word) for clause in others for word in clause}
+    return [word for word in words if _sense(word) not in theirs]
+
+
+def _places(parts: list[Clause]) -> set[str]:
+    return {found.place for clause in parts for found in whereabouts(clause)}
 
 
 def _sense(word: Word) -> str:

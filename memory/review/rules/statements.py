@@ -66,7 +66,7 @@ def statement(text: str, written: date) -> Statement:
         numbers=tuple(sorted(of_kind[Kind.NUMBER])),
         times=times,
         denials=tuple(_stems(part) for part in parts if _is_negated(part)),
-        whereabouts=tuple(found for part in parts for found in _whereabouts(part)),
+        whereabouts=tuple(found for part in parts for found in whereabouts(part)),
         origins=tuple(
             word.term
             for before, word in pairwise(words)
@@ -106,7 +106,7 @@ def _moment(words: list[Word], written: date) -> Iterator[str]:
         yield f"{written:%G-W%V}"
 
 
-def _whereabouts(clause: Clause) -> Iterator[Whereabouts]:
+def whereabouts(clause: Clause) -> Iterator[Whereabouts]:
     verbs = [word for word in clause if _kind_of_place(word)]
     if not verbs or _is_negated(clause) or any(word.term in lexicon.WISHES for word in clause):
         return

@@ -4,6 +4,7 @@
 and `resolve` lets the tense pick an occurrence.
 """
 
+import re
 from contextlib import suppress
 from datetime import datetime
 from itertools import pairwise
@@ -22,6 +23,7 @@ from timeline.periods import Period, local
 GRAMMARS = [part.grammar for part in (idioms, feasts, clock, figures, dates, relative, distances)]
 # What may stand in a field beside the words that a rule has read.
 IDLE = (GLUE - {"YEAR", "MONTH"}) | FILLERS | words(". ) ab von from gegen zwischen between")
+CODE_BLOCK = re.compile(r"```.*?```", re.DOTALL)
 
 
 class Phrase(NamedTuple):
@@ -32,7 +34,8 @@ class Phrase(NamedTuple):
 
 def find_phrases(text: str, written_at: datetime) -> list[Phrase]:
     """Each time that the text may mean, best first. One is sure only if it has no rival."""
-    reading = Reading(text, local(written_at))
+    prose = CODE_BLOCK.sub(lambda code: "\n" * len(code[0]), text)  # The offsets stay.
+    reading = Reading(prose, local(written_at))
     ranked = []
     for piece in combined(reading, pieces_of(reading, GRAMMARS)):
         with suppress(Invalid, ValueError, OverflowError):  # beyond the calendar
