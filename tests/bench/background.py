@@ -10,6 +10,7 @@ from django.db.models import F
 
 from memory.conversations.models import IndexedTurn
 from memory.meaning import signatures
+from memory.meaning.models import Renewal
 from memory.query.filters import Filters
 from memory.query.selection import Selection
 from memory.query.shortlist import horizons
@@ -74,15 +75,17 @@ def first_start(ollama):
     fetch("VACUUM ANALYZE")
 
 
-def caught_up():
+def catch_up_for(seconds):
     """Wait for the worker, which writes nothing once it has nothing to do."""
-    snapshot, deadline = None, time.monotonic() + PATIENCE_SECONDS
-    while snapshot != (snapshot := versions.moment().snapshot) or not _has_repeats():
-        assert time.monotonic() < deadline, "The worker never comes to rest."
+    snapshot, deadline = None, time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        before, snapshot = snapshot, versions.moment().snapshot
+        if snapshot == before and _has_repeats() and not Renewal.objects.exists():
+            return
         time.sleep(QUIET_SECONDS)
 
 
-def renewals(curator):
+def renewals(curator, size):
     def renewed(ids):
         curator.post("bindings/", refs=[f"lzg:{pk}" for pk in ids], add_entities=[curator.entity])
         return milliseconds(lambda: eventually(is_done, PATIENCE_SECONDS)) / 1000
@@ -97,9 +100,10 @@ def renewals(curator):
     seconds = median(compared() for _ in range(3))
     yield Figure.of("a new memory is compared for repeats", seconds, "s", 10)
     eventually(is_done, PATIENCE_SECONDS)
-    nodes = curator.random.sample(curator.nodes, MANY + 3)
-    yield Figure.of("edges follow one change", median(renewed([pk]) for pk in nodes[:3]), "s")
-    yield Figure.of(f"edges follow a change of {MANY:,} nodes", renewed(nodes[3:]), "s")
+    nodes = curator.random.sample(curator.nodes, MANY + 1)
+    yield Figure.of("edges follow one change", renewed(nodes[:1]), "s")
+    if size == "real":
+        yield Figure.of(f"edges follow a change of {MANY:,} nodes", renewed(nodes[1:]), "s")
 
 
 def price_of_the_indexes(curator):

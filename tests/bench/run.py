@@ -13,6 +13,9 @@ from tests.bench import background, lists, pages, server, walk
 from tests.bench.store import Curator, build, working_copy
 from tests.bench.timing import measure
 
+SETTLING_SECONDS = 45
+"""For the renewals that the cases' bindings have left. The rest run beside the walk."""
+
 
 def run(size, options, turn, together):
     settings.ROOT_URLCONF = "tests.bench.baselines"
@@ -32,14 +35,14 @@ def run(size, options, turn, together):
             curator = Curator(options.seed)
             serving = stack.enter_context(server.Server(ollama))
             note(server.later_start(serving, curator))
-            background.caught_up()
+            background.catch_up_for(background.PATIENCE_SECONDS)
+            if is_chosen("renewals"):
+                note(background.renewals(curator, size))
             cases = chain(lists.cases(curator, size), pages.cases(curator))
             note(measure(case, options) for case in cases if is_chosen(case.name))
             if is_chosen("share"):
                 note([pages.share_of_the_exact_ten(curator)])
-            if is_chosen("renewals"):
-                note(background.renewals(curator))
-            background.caught_up()
+            background.catch_up_for(SETTLING_SECONDS)
         with suppress(BrokenBarrierError):
             together.wait()
         if is_chosen("walk"):
