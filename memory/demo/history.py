@@ -45,6 +45,7 @@ def _lose_binding(access: Access, entity_id: int) -> None:
 
 def _bind_again(access: Access) -> None:
     thing = Object.objects.of(access).get(name=_NAMED["rebound"])
+    assert thing.entity_id
     bind(access, [f"{OBJECTS.name}:{thing.pk}"], Binding(remove_entities=[thing.entity_id]))
     Object.objects.filter(pk=thing.pk).update(entity_id=thing.entity_id, bound_by=thing.bound_by)
 
