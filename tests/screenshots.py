@@ -11,7 +11,7 @@ PICTURES = ROOT / "docs" / "pictures"
 PAGES = {
     "overview": ("", ".tile"),
     "review": ("review/", ".members"),
-    "butler": ("butler/", "[data-card]"),
+    "butler": ("butler/", ".subject mark:visible"),
     "recall": ("recall/?q=Wo wohnt Anna?", ".explained"),
     "timeline": ("timeline/month/", "h1"),
     "emotions": ("emotions/what-if/", ".main-svg .scatterlayer .trace"),
@@ -31,7 +31,9 @@ def take_all(page, pair_url):
 
     eventually(has_found_repeats)
     for name, (path, last) in PAGES.items():
-        page.goto(pair_url + path)
+        page.goto(pair_url + path, wait_until="networkidle")
+        while name == "butler" and not page.locator(last).count():
+            page.get_by_role("button", name="Skip").click()
         take(name, last)
     page.goto(f"{pair_url}entities/")
     page.get_by_role("link", name="Anna", exact=True).first.click()
