@@ -42,10 +42,12 @@ class Links:
     cosines: Numbers
     days_apart: Numbers
 
-    def strongest(self, count: int = STRONGEST) -> list[int]:
-        linked = np.flatnonzero(~np.isnan(self.outgoing))
-        ranked = linked[np.argsort(-self.outgoing[linked], kind="stable")]
-        return list(ranked[:count])
+    def strongest(self, among_first: int | None = None, rivals: Sequence[float] = ()) -> list[int]:
+        """The targets that are among the ten strongest, if edges of these weights compete too."""
+        weights = np.concatenate([rivals, self.outgoing[:among_first]])
+        linked = np.flatnonzero(~np.isnan(weights))
+        ranked = linked[np.argsort(-weights[linked], kind="stable")][:STRONGEST]
+        return [at - len(rivals) for at in ranked if at >= len(rivals)]
 
 
 class Graph:
@@ -60,6 +62,10 @@ class Graph:
         self._with_entity = _holders(vertex.entity_ids for vertex in vertices)
         self._with_theme = _holders(vertex.themes for vertex in vertices)
         self._with_precision = _holders([vertex.precision] for vertex in vertices)
+
+    def part(self, node_ids: Iterable[int]) -> "Graph":
+        kept = [self.position[pk] for pk in node_ids]
+        return Graph([self.vertices[at] for at in kept], self.vectors[kept], self.constants)
 
     def links(self, node_ids: Iterable[int]) -> Iterator[Links]:
         """For those of the nodes that are in the graph."""

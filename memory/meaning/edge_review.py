@@ -20,11 +20,12 @@ _STORED = f"""
     FROM {stale_edges.WITH_ENDS}
     WHERE e.{{own}} = ANY(%(nodes)s) AND NOT e.{{other}} = ANY(%(skipped)s::int[]) GROUP BY 1
 """
-_WEAKEST_OF_STRONGEST = f"""
-    SELECT source, (
-        SELECT gewicht_roh FROM lzg_kanten WHERE knoten_a_id = source
-        ORDER BY gewicht_roh DESC OFFSET {STRONGEST - 1} LIMIT 1
-    ) FROM unnest(%s::int[]) source
+_STRONGEST = f"""
+    SELECT source, ARRAY(
+        SELECT gewicht_roh FROM lzg_kanten
+        WHERE knoten_a_id = source AND NOT knoten_b_id = ANY(%(skipped)s::int[])
+        ORDER BY 1 DESC LIMIT {STRONGEST}
+    ) FROM unnest(%(nodes)s::int[]) source
 """
 
 
@@ -49,7 +50,7 @@ class Review:
     wrong: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
     """The ids of edges, by their source."""
     stakes: dict[int, float] = field(default_factory=lambda: defaultdict(float))
-    """For an unchanged node: the weight of its strongest edge that is wrong or missing."""
+    """For an unchanged node: the weight of its strongest edge that is wrong."""
 
     def __post_init__(self) -> None:
         self._missing = np.full(len(self.graph.vertices), np.nan)
@@ -72,15 +73,27 @@ class Review:
                 missing[positions[positions >= 0]] = np.nan
             self._missing = np.fmax(self._missing, missing)
 
-    def concerned(self) -> Iterator[int]:
-        """The unchanged nodes whose ten strongest edges are others now."""
-        for at in np.flatnonzero(~np.isnan(self._missing)).tolist():
-            source = self.graph.vertices[at].id
-            self.stakes[source] = max(self.stakes[source], self._missing[at])
-        for batch in batches(list(self.stakes.keys() - self.changed)):
-            for source, weakest in fetch(_WEAKEST_OF_STRONGEST, [batch]):
-                if weakest is None or self.stakes[source] >= weakest - TOLERANCE:
-                    yield source
+    def losers(self) -> set[int]:
+        """The unchanged nodes that lose one of ten strongest edges, which any node may replace."""
+        stored = _strongest(self.stakes.keys() - self.changed, skipped=[])
+        return {
+            source
+            for source, weights in stored
+            if len(weights) == STRONGEST and self.stakes[source] >= weights[-1] - TOLERANCE
+        }
+
+    def gainers(self) -> dict[int, list[float]]:
+        """The unchanged nodes that gain a strong edge to a changed one, each with its rivals.
+
+        Those are the weights of its strongest edges to the others.
+        """
+        lacking = np.flatnonzero(~np.isnan(self._missing)).tolist()
+        best = {self.graph.vertices[at].id: self._missing[at] for at in lacking}
+        return {
+            source: rivals
+            for source, rivals in _strongest(best.keys() - self.changed, skipped=self.changed)
+            if len(rivals) < STRONGEST or best[source] > rivals[-1]
+        }
 
     def _links(self, node_ids: list[int]) -> Iterator[tuple[int, Links | None]]:
         for links in self.graph.links(node_ids):
@@ -111,3 +124,8 @@ class Review:
 def _stored(own: str, other: str, node_ids: list[int], skipped: list[int]) -> dict[int, _Stored]:
     rows = fetch(_STORED.format(own=own, other=other), {"nodes": node_ids, "skipped": skipped})
     return {pk: _Stored(*map(np.array, columns)) for pk, *columns in rows}
+
+
+def _strongest(node_ids: set[int], skipped: list[int]) -> Iterator[tuple[int, list[float]]]:
+    for batch in batches(sorted(node_ids)):
+        yield from fetch(_STRONGEST, {"nodes": batch, "skipped": skipped})

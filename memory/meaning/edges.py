@@ -4,7 +4,7 @@ An edge that is right stays, and a wrong one goes. Each node that this concerns 
 its ten strongest that it lacks, so recall finds what it would after Novaberg's own full rebuild.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import partial
 from typing import Any
 
@@ -41,14 +41,30 @@ def renew(access: Access, node_ids: Collection[int]) -> None:
     review = Review(graph, sorted(node_ids))
     for batch in batches(review.changed, NODES_AT_ONCE):
         review.compare(batch)
-    sources = {*node_ids, *review.concerned()}
+    sources = {*node_ids, *review.losers()}
+    gainers = {pk: rivals for pk, rivals in review.gainers().items() if pk not in sources}
     writer = _Writer()
     for links in graph.links(sorted(sources)):
         wrong = review.wrong.pop(graph.vertices[links.source].id, [])
         writer.replace(wrong, [graph.edge(links, target) for target in links.strongest()])
+    for source, gained in _gains(graph, review.changed, gainers):
+        writer.replace(review.wrong.pop(source, []), gained)
     for wrong in review.wrong.values():
         writer.replace(wrong, [])
     writer.commit()
+
+
+def _gains(
+    graph: Graph, changed: list[int], gainers: dict[int, list[float]]
+) -> Iterator[tuple[int, list[dict[str, Any]]]]:
+    """These nodes are compared with the changed ones alone, and not with the whole pair."""
+    targets = [pk for pk in changed if pk in graph.position]
+    for batch in batches(list(gainers), NODES_AT_ONCE):
+        part = graph.part([*targets, *batch])
+        for links in part.links(batch):
+            source = part.vertices[links.source].id
+            best = links.strongest(among_first=len(targets), rivals=gainers[source])
+            yield source, [part.edge(links, target) for target in best]
 
 
 def graph_of(access: Access) -> Graph:
