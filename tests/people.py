@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.test import Client
+from playwright.sync_api import expect
 
 from novaberg_admin.models import Grant
 
@@ -47,6 +48,7 @@ class Tab:
         self.page, self.site, self.errors = page, site, []
         self.devtools = None
         page.set_default_timeout(15_000)
+        expect.set_options(timeout=15_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("console", self._note)
         page.on("response", lambda r: r.status == 500 and self.errors.append(f"500 {r.url}"))

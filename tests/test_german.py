@@ -20,6 +20,7 @@ from tests.urls import populate
 CATALOGUE = Path("novaberg_admin/locale/de/LC_MESSAGES/django.po")
 FIELD = re.compile(r'^(msg\S+) ((?:".*"\n?)+)', re.M)
 PLACEHOLDER = re.compile(r"%(?:\(\w+\))?[.\d]*[sdf%]|</?\w+>")
+TYPED_NUMBER = re.compile(r'inputmode="decimal"[^>]*')  # A text field, which reads a comma too.
 DECIMAL_COMMA = re.compile(r'\b(?:value|min|max|step|c?[xy]|r|width|height)="-?\d+,\d+%?"')
 
 
@@ -127,5 +128,7 @@ def test_no_page_keeps_english_or_a_decimal_comma_in_an_attribute(curator, messa
             pages[url] = curator.get(url, headers={"Accept-Language": "de"}).text
 
     assert "Abklingfaktor" in pages["/p/meister/nova/emotions/what-if/"]
-    assert {url: DECIMAL_COMMA.findall(p) for url, p in pages.items()} == {u: [] for u in pages}
+    assert {url: DECIMAL_COMMA.findall(TYPED_NUMBER.sub("", p)) for url, p in pages.items()} == {
+        u: [] for u in pages
+    }
     assert {words for words in english for page in pages.values() if words in page} == set()

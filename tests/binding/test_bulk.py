@@ -1,8 +1,8 @@
 import re
 
+from memory.binding import selecting
 from memory.binding.actions import Binding, bind
 from memory.binding.models import StandingOrder
-from memory.binding.views import bulk
 from memory.stores.models import Entity, Node
 from novaberg_admin.journal.undo import undo
 from novaberg_admin.models import Change
@@ -64,7 +64,7 @@ def test_a_short_term_entry_is_reworded_in_its_editor(curator):
 
 
 def test_too_many_matches_are_refused(curator, monkeypatch):
-    monkeypatch.setattr(bulk, "MOST_REFS", 2)
+    monkeypatch.setattr(selecting, "MOST_REFS", 2)
     node(), node(), node()
     assert "up to 2 memories" in preview(curator, all="on", do="retire").text
 
