@@ -5,7 +5,6 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar
 
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -16,6 +15,7 @@ from novaberg_admin.journal.models import Change
 from novaberg_admin.journal.tables import Caption, Table, tables
 from novaberg_admin.journal.values import Key
 from novaberg_admin.markup import stripped
+from novaberg_admin.text import shortened
 
 Returned = TypeVar("Returned", covariant=True)
 NAMED_IN_REMARK = 3
@@ -97,6 +97,6 @@ def _short_captions(access: Access, table: Table, keys: Collection[Key]) -> dict
     found, captions = table.captions(access, list(keys)), {}
     for key in keys:
         text, url = found.get(key, Caption(""))
-        name = Truncator(" ".join(stripped(text[: 4 * LONGEST_NAME]).split())).chars(LONGEST_NAME)
+        name = shortened(" ".join(stripped(text[: 4 * LONGEST_NAME]).split()), LONGEST_NAME)
         captions[key] = Caption(name or table.ref(key), url)
     return captions

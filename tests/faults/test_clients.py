@@ -41,6 +41,7 @@ def test_no_client_holds_up_the_others_or_ctrl_c(stores):
         half_sent = f"POST /accounts/login/ {head}{form}\nContent-Length: 99\n\nusername="
         for _each in range(24):
             clients.enter_context(begun(instance.port, half_sent))
+            assert Visitor().ask(f"{instance.url}/healthz").status == 200
         for _each in range(7):
             paused = begun(instance.port, f"GET {PAIR}/export/?format=json {head}\n")
             assert clients.enter_context(paused).recv(12) == b"HTTP/1.1 200"

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from django.template.defaultfilters import yesno
-from django.utils.text import Truncator
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.values import Values
+from novaberg_admin.text import shortened
 from timeline import office, sight, types
 from timeline.calendars.matching import Link, Matches
 from timeline.calendars.reading import Event, Item, Reading, Skipped, extent
@@ -77,7 +77,7 @@ class Outcome:
 
     def note(self, old: Entry, what: str, before: str, after: str) -> None:
         if before != after and len(self.overwrites) < MOST_OVERWRITES:
-            before, after = (Truncator(text).chars(300) for text in (before, after))
+            before, after = (shortened(text, 300) for text in (before, after))
             self.overwrites.append(Overwrite(old.period.label, what, before, after))
 
 

@@ -4,11 +4,11 @@ from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from novaberg_admin.access.grants import Access
+from novaberg_admin.text import shortened
 from timeline import office
 from timeline.anchors import memory_counts
 from timeline.conflicts import clashes
@@ -68,7 +68,7 @@ class Cards:
         number, kind = self._counts[entry.pk], self._kind(entry)
         clash = ""
         if rival := self._clashes.get(occurrence):
-            clash = _("Overlaps “%(title)s”") % {"title": Truncator(rival.entry.title).chars(40)}
+            clash = _("Overlaps “%(title)s”") % {"title": shortened(rival.entry.title, 40)}
         return Card(
             f"{self._base}{entry.pk}/",
             kind.label if entry.type == ANCHOR else entry.title or "–",

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
@@ -21,6 +20,7 @@ from memory.query.memories import Memory
 from memory.ui.rows import Chips, rows
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Unavailable
+from novaberg_admin.text import shortened
 from novaberg_admin.web.pages import announce, pair_page
 
 SHORTEST_ASKED = 8
@@ -46,7 +46,7 @@ def add(request: HttpRequest, access: Access) -> HttpResponse:
             "Replaced %(n)d memories with “%(text)s”",
             len(replaces),
         )
-    text = Truncator(wording.text).chars(60)
+    text = shortened(wording.text, 60)
     announce(request, access, done, said % {"text": text, "n": len(replaces)})
     return HttpResponse(status=204)
 

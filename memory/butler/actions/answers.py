@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from django.utils.text import Truncator, capfirst
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
@@ -16,6 +16,7 @@ from novaberg_admin.carriers import Axis
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
+from novaberg_admin.text import shortened
 
 ANSWERED = gettext_noop("Answered the butler in words")
 SENTENCE_ENDS = (".", "!", "?", "…", "“", "”", '"')
@@ -48,7 +49,7 @@ def confirm(
     memory = lookup.memory(draft.access, ref)
     if binding.time is not Keep.TIME and memory.anchor_id not in (None, seen_anchor):
         message = _("“%(text)s” has been given another time since its card was shown.")
-        raise Conflict(message % {"text": Truncator(memory.full_text).chars(50)})
+        raise Conflict(message % {"text": shortened(memory.full_text, 50)})
     if binding.axes:
         bind.within(draft, [ref], binding)
     else:

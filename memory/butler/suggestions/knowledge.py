@@ -4,8 +4,6 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from django.utils.text import Truncator
-
 from memory.binding.actions import LONGEST_THEME
 from memory.butler.models import Decision
 from memory.butler.names.index import Index
@@ -18,6 +16,7 @@ from memory.stores.models import Alias, Entity
 from memory.stores.vocabulary import Vocabulary, last_vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch
+from novaberg_admin.text import shortened
 from timeline.types import ANCHOR
 
 MOST_INDEXES = 6
@@ -71,7 +70,7 @@ class Knowledge:
     def example(self, entity_id: int) -> str:
         """The start of this pair's latest memory of the entity."""
         latest = Selection(self.access, Filters(entity=(entity_id,))).first(1)
-        return Truncator(" ".join(latest[0].full_text[:200].split())).chars(70) if latest else ""
+        return shortened(" ".join(latest[0].full_text[:200].split()), 70) if latest else ""
 
 
 def is_bindable(theme: str) -> bool:

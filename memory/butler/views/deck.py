@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
@@ -18,6 +17,7 @@ from memory.query import lookup
 from memory.query.memories import Memory
 from memory.ui.rows import time_label
 from novaberg_admin.access.grants import Access
+from novaberg_admin.text import shortened
 from novaberg_admin.web.inputs import without_blanks
 from novaberg_admin.web.pages import announce, pair_page
 from novaberg_admin.web.paging import Paging
@@ -75,7 +75,7 @@ def _bound(memory: Memory) -> str:
     names = [entity.name for entity in memory.entities]
     if memory.anchor:
         names.append(time_label(memory.anchor))
-    magnets = Truncator(", ".join(names + memory.themes)).chars(90)
+    magnets = shortened(", ".join(names + memory.themes), 90)
     return _("Bound to %(magnets)s") % {"magnets": magnets}
 
 
