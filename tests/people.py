@@ -6,6 +6,7 @@ from django.test import Client
 from playwright.sync_api import expect
 
 from novaberg_admin.models import Grant
+from tests.processes import eventually
 
 MODEL_BACKEND = "django.contrib.auth.backends.ModelBackend"
 KEY_REPEAT_SECONDS = 0.04
@@ -89,6 +90,10 @@ class Tab:
             self.page.mouse.up(click_count=count)
             self.page.wait_for_timeout(pause * 1000)
         self.settle()
+
+    def until(self, condition):
+        """Playwright calls a test's handlers only while it is waiting itself."""
+        eventually(lambda: self.page.wait_for_timeout(20) or condition(), seconds=15)
 
     def hold(self, key, seconds=0.6):
         for _repeat in range(round(seconds / KEY_REPEAT_SECONDS)):

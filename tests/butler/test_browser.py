@@ -100,6 +100,7 @@ def test_keys_typed_before_a_card_has_arrived_wait_for_it(tab):
     tab.page.route("**/butler/cards/?*", lambda route: held.append(route))
     page = tab.open("butler/")
     page.keyboard.type("neElsa\n\n")
+    tab.until(lambda: held)
     held[0].continue_()
     shows(page, "Dritte"), saved(page)
     assert nb.fresh(second).entity_ids == [models.Entity.objects.get(name="Elsa").pk]

@@ -176,7 +176,7 @@ def test_keys_behind_a_failed_request_are_shown(tab):
     page, waiting = tab.open("entities/"), []
     page.route("**/new/", lambda route: waiting.append(route))
     page.keyboard.type("nGisela")
-    page.wait_for_timeout(100)
+    tab.until(lambda: waiting)
     waiting[0].abort()
     expect(page.locator(".toast.error", has_text="no effect")).to_contain_text("Gisela")
 
