@@ -1,5 +1,4 @@
 from django.db import models
-from django.utils.translation import gettext as _
 
 from novaberg_admin.scope import PairRow
 
@@ -17,9 +16,6 @@ class Succession(PairRow):
             models.Index(fields=["retired"], name="succession_retired"),
             models.Index(fields=["successor"], name="succession_successor"),
         ]
-
-    def __str__(self) -> str:
-        return _("%(successor)s in place of %(retired)s") % vars(self)
 
 
 class Withdrawal(models.Model):

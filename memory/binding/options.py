@@ -19,6 +19,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.language.folding import fold, match_key
 from novaberg_admin.language.tokens import word_set
+from novaberg_admin.text import shortened
 from timeline.anchors import overlapping
 from timeline.dates.field import Direction, read_date
 from timeline.models import Entry
@@ -102,7 +103,7 @@ def time_options(access: Access, typed: str, reference: datetime) -> list[Option
 def _about(entity: Entity, shown: Sequence[Entity]) -> str:
     notes = [] if entity.type == EntityType.OTHER else [entity.type_label]
     if entity.summary:
-        notes.append(entity.summary[:60])
+        notes.append(shortened(entity.summary, 60))
     if sum(fold(other.name) == fold(entity.name) for other in shown) > 1:
         notes.append(_("known since %(day)s") % {"day": day_label(localdate(entity.written_at))})
     return " · ".join(notes)

@@ -27,6 +27,7 @@ from memory.ui.rows import MOST_CHIPS, Chips, store_label, time_left
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import RETIRE, TEXT, Axis
 from novaberg_admin.markup import stripped
+from novaberg_admin.text import shortened
 from timeline.carrier import TIMELINE
 from timeline.periods import day_label
 
@@ -128,8 +129,8 @@ def marked(memory: Memory, spans: Iterable[Mark], length: int) -> SafeString:
             parts.append(escape(text[position : found.start()]))
             parts.append(format_html('<mark class="{}">{}</mark>', axis, words))
             position = found.end()
-    parts.append(escape(text[position:length]))
-    return mark_safe("".join(parts) + ("…" if len(text) > length else ""))
+    parts.append(escape(shortened(text, length)[position:]))
+    return mark_safe("".join(parts))
 
 
 def _bound(access: Access, memory: Memory, axis: Axis) -> list[SafeString]:
@@ -149,7 +150,7 @@ def _about(
         yield memory.anchor.period.label
     if memory.carrier is PROPERTIES:
         owner = PROPERTIES.rows(access).filter(pk=memory.id).values_list("object__name", flat=True)
-        yield from (name[:80] for name in owner)
+        yield from (shortened(name, 80) for name in owner)
     # The weekday lets a curator check what "am Freitag" has been read as.
     written = localtime(memory.written_at)
     yield _("written %(weekday)s %(day)s") % {

@@ -86,8 +86,7 @@ class _Names:
         for name in (name for name in item.after if name not in IMPLIED_FIELDS):
             before, after = _listed(item.before[name]), _listed(item.after[name])
             if name == "active":
-                revived = _("created") if item.created else _("restored")
-                yield Difference(revived if item.after[name] else _("retired"))
+                yield Difference(_came_or_went(table, item))
                 continue
             axis = AXES.get(name, "")
             went, came = (
@@ -113,6 +112,15 @@ class _Names:
         if isinstance(value, bool):
             return _("yes") if value else _("no")
         return str(dict(field.flatchoices).get(value, value))
+
+
+def _came_or_went(table: Table, item: Item) -> str:
+    """A pin that has been "retired" would read as if its memory were."""
+    if not table.is_memory and table.model is not Entity:
+        return _("added") if item.after["active"] else _("removed")
+    if not item.after["active"]:
+        return _("retired")
+    return _("created") if item.created else _("restored")
 
 
 def _listed(value: Any) -> list[Any]:

@@ -10,8 +10,9 @@ from memory.query import lookup
 from memory.recall.reasons import Reasons
 from memory.recall.replay import Answer, Finding
 from memory.stores.models import Entity
-from memory.ui.rows import Row, rows
+from memory.ui.rows import Row, rows, wording
 from novaberg_admin.access.grants import Access
+from novaberg_admin.journal.tables import Caption
 
 MISSES_OF_A_KIND = 4
 
@@ -22,7 +23,7 @@ class Explained(NamedTuple):
     row: Row
     reason: str = ""
     score: float | None = None
-    came_from: Row | None = None
+    came_from: Caption | None = None
 
 
 class Listing:
@@ -40,6 +41,9 @@ class Listing:
         refs += [ref for each in answer.by_entity for ref in each.facts + each.nodes]
         memories = lookup.by_ref(access, refs)
         self._rows = dict(zip(memories, rows(access, memories.values()), strict=True))
+        self._captions = {
+            ref: Caption(wording(memory), self._rows[ref].url) for ref, memory in memories.items()
+        }
         self.about = self._explained(asked)
         self.long_term = self._explained(answer.long_term)
         self.short_term = self._explained(answer.short_term)
@@ -55,7 +59,7 @@ class Listing:
                 self._rows[each.ref],
                 self._reason(each),
                 each.score,
-                self._rows.get(_previous(each)) if each.path else None,
+                self._captions.get(_previous(each)) if each.path else None,
             )
             for each in findings
             if each.ref in self._rows

@@ -10,6 +10,7 @@ from memory.recall.rules import Step, Why
 from memory.stores.declared import SHORT_TERM
 from memory.stores.models import Entity
 from novaberg_admin.access.grants import Access
+from novaberg_admin.text import shortened
 
 
 class Reasons:
@@ -67,4 +68,4 @@ def percent(similarity: float) -> int:
 
 
 def _few(names: Iterable[str]) -> str:
-    return " & ".join(name[:80] for name in list(names)[:2])
+    return " & ".join(shortened(name, 80) for name in list(names)[:2])

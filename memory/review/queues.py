@@ -20,6 +20,8 @@ from novaberg_admin.web.paging import Page, Paging, page_of_list
 
 REPEATS, CONTRADICTIONS = "repeats", "contradictions"
 URGENCY = {Verdict.PLACE: 2, Verdict.NEGATION: 1, Verdict.NUMBER: 0}
+FEW_UNREAD = 20
+"""Up to this many memories that the worker has yet to compare don't make a count provisional."""
 Side = dict[str, str]
 """Memories that say the same: their references by identity, the newest first."""
 
@@ -53,12 +55,24 @@ Queues = dict[str, list[Case]]
 
 def counts(access: Access) -> Counted[dict[str, int]]:
     cases, renewing = _all(access)
-    return Counted({queue: len(cases[queue]) for queue in cases}, renewing)
+    return Counted({queue: len(cases[queue]) for queue in cases}, renewing or is_behind(access))
 
 
 def open_count(access: Access) -> Counted[int]:
     cases, renewing = cache.at_hand(access.user_id, *_counting(access))
-    return Counted(sum(map(len, cases.values())) if cases else 0, renewing)
+    return Counted(sum(map(len, cases.values())) if cases else 0, renewing or is_behind(access))
+
+
+def is_behind(access: Access) -> bool:
+    """Whether the worker has much left to compare, as in its first pass."""
+
+    def unread() -> int:
+        [(total,)] = fetch(f"SELECT count(*) FROM {recallable(access)}", {})
+        return int(total) - Reading.objects.of(access).count()
+
+    reads: cache.Tables = [*(carrier.model for carrier in STORES), Reading]
+    left, _renewing = cache.at_hand(access.user_id, ("unread", access.character_id), unread, reads)
+    return left is None or left > FEW_UNREAD
 
 
 def page(access: Access, queue: str, paging: Paging) -> Page[Case]:

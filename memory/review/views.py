@@ -27,7 +27,7 @@ def deck(request: HttpRequest, access: Access, queue: str = "") -> HttpResponse:
         only_contradictions = counted.value[CONTRADICTIONS] and not counted.value[REPEATS]
         queue = CONTRADICTIONS if only_contradictions else REPEATS
     context = _counts(access) | _cards(access, queue, Paging(limit=BATCH))
-    return render(request, "review/deck.html", context)
+    return render(request, "review/deck.html", context | {"is_behind": queues.is_behind(access)})
 
 
 @require_safe

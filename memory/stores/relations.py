@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from memory.stores.models import EntityType, Fact
+from novaberg_admin.language.dictionary import with_umlauts
 
 PLACE, PERSON, ANIMAL = EntityType.PLACE, EntityType.PERSON, EntityType.ANIMAL
 
@@ -55,6 +56,8 @@ RELATIONS = {
     ]
 }
 _STORED_RELATION = re.compile(f" ({'|'.join(RELATIONS).replace('_', '[ _]')}) ", re.IGNORECASE)
+# Novaberg names its relations in lower-case ASCII, and they stand between subject and object.
+_PERHAPS_RESPELLED = re.compile(r"(?<= )[a-z]{0,20}(?:[aou]e|ss)[a-z]{0,20}(?= )")
 
 
 def stored_text(subject: object, relation: str, object: object) -> str:
@@ -66,7 +69,7 @@ def as_sentence(text: str) -> str:
     """A stored text in the reader's language: "Anna hat vater Hans" says who her father is."""
     found = _STORED_RELATION.search(text)
     if not found or not (relation := RELATIONS.get(found[1].lower().replace(" ", "_"))):
-        return text
+        return _PERHAPS_RESPELLED.sub(lambda word: with_umlauts(word[0]), text)
     return relation.said_of(text[: found.start()], text[found.end() :])
 
 

@@ -23,6 +23,7 @@ from memory.stores.relations import as_sentence
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from novaberg_admin.markup import stripped
+from novaberg_admin.text import shortened
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
 from timeline.periods import day_label
@@ -146,7 +147,7 @@ def store_label(memory: Memory) -> str:
 
 def time_label(entry: Entry) -> str:
     when = entry.period.label
-    return when if entry.type == ANCHOR else f"{entry.title[: CHIP_LENGTH // 2]} · {when}"
+    return when if entry.type == ANCHOR else f"{shortened(entry.title, CHIP_LENGTH // 2)} · {when}"
 
 
 def time_left(expires_at: datetime, moment: datetime) -> str:

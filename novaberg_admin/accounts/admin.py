@@ -12,7 +12,6 @@ from django.contrib.auth.views import redirect_to_login
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from knox.models import AuthToken
 
@@ -20,6 +19,7 @@ from novaberg_admin.access.models import Grant
 from novaberg_admin.accounts.people import is_superuser
 from novaberg_admin.errors import Forbidden
 from novaberg_admin.mirror import Mirror, mirrors
+from novaberg_admin.text import shortened
 
 CELL_LENGTH = 80
 
@@ -102,7 +102,7 @@ class MirrorAdmin(admin.ModelAdmin[Mirror]):
         def cell(row: Mirror) -> str | None:
             if (value := getattr(row, name)) is None:
                 return None
-            return Truncator(value).chars(length) if length else str(value)
+            return shortened(str(value), length) if length else str(value)
 
         cell.__name__ = name
         return admin.display(cell, ordering=name, description=self.model.fields()[name].column)

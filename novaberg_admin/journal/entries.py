@@ -1,6 +1,6 @@
 """Reading the journal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
@@ -42,6 +42,8 @@ def newest(access: Access, limit: int) -> list[Entry]:
 
 counted_titles: dict[str, StrOrPromise] = {}
 """By an action's label: its title with the number of memories."""
+named_titles: dict[str, Callable[[Access, Collection[int]], Mapping[int, str]]] = {}
+"""By an action's label: what makes titles that name their subject, for the ids of changes."""
 
 
 def memories_in(access: Access, change: Change) -> int:
@@ -51,8 +53,16 @@ def memories_in(access: Access, change: Change) -> int:
     return sum(change.memories.get(character, 0) for character in characters_seen(access))
 
 
-def title(access: Access, change: Change) -> str:
-    happened = _(change.action)
+def titles(access: Access, changes: Sequence[Change]) -> dict[int, str]:
+    named: dict[int, str] = {}
+    for action, name in named_titles.items():
+        if firsts := [each.first_id or each.pk for each in changes if each.action == action]:
+            named |= name(access, firsts)
+    return {each.pk: _title(access, each, named.get(each.first_id or each.pk)) for each in changes}
+
+
+def _title(access: Access, change: Change, named: str | None) -> str:
+    happened = named or _(change.action)
     if number := memories_in(access, change):
         happened = counted_titles[change.action] % {"n": number}
     if not change.reverts_id:
@@ -62,5 +72,10 @@ def title(access: Access, change: Change) -> str:
 
 
 def labelled(counts: Mapping[str, int]) -> list[tuple[str, int]]:
-    """Counts by table, with the tables' labels and in their order."""
-    return [(str(table.label), counts[name]) for name, table in tables.items() if counts.get(name)]
+    """Counts by table, with the tables' labels and in their order.
+
+    Bookkeeping counts only where nothing else has changed.
+    """
+    touched = [table for name, table in tables.items() if counts.get(name)]
+    shown = [table for table in touched if not table.is_bookkeeping] or touched
+    return [(str(table.label), counts[table.name]) for table in shown]

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.draft import Draft
-from novaberg_admin.journal.entries import memories_in, title
+from novaberg_admin.journal.entries import memories_in, titles
 from novaberg_admin.journal.models import Change
 from novaberg_admin.journal.tables import Caption, Table, tables
 from novaberg_admin.journal.values import Key
@@ -52,7 +52,7 @@ class Done(Generic[Returned]):
         """What happened, for a toast. It names the row if there is just one."""
         if not self.change:
             return _("Nothing had to change.")
-        happened = title(access, self.change)
+        happened = titles(access, [self.change])[self.change.pk]
         if len(self.rows) > 1 and memories_in(access, self.change) != 1:
             return happened
         store, row = min(self.rows, key=lambda row: not tables[row[0]].is_memory)

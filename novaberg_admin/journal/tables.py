@@ -35,6 +35,8 @@ class Table(Writable):
     """What undo, its rules and the journal's pages need to know of a table."""
 
     label: StrOrPromise
+    is_bookkeeping: bool = False
+    """Its rows only note something about other rows, so lists and previews don't count them."""
     not_inherited: frozenset[str] = frozenset()
     """The fields that undo leaves alone on a row's heir."""
     drifting: frozenset[str] = frozenset()

@@ -38,13 +38,27 @@ def lemmas(key: str, english: bool = False) -> frozenset[str]:
 
 
 def spelled_lemmas(key: str, english: bool) -> set[str]:
-    known, spellings = entries(english), {key}
+    known, spellings = entries(english), _spellings(key)
+    forms = spellings | {spelling.capitalize() for spelling in spellings}
+    return {lemma for form in forms if (lemma := known.get(form))}
+
+
+@lru_cache(maxsize=4096)
+def with_umlauts(word: str) -> str:
+    """Gives "enthält" for "enthaelt". A word that is right as it is stays, such as "neue"."""
+    for spelling in [word, *sorted(_spellings(word))]:
+        if entries().get(spelling) or entries().get(spelling.capitalize()):
+            return spelling
+    return word
+
+
+def _spellings(key: str) -> set[str]:
+    spellings = {key}
     for plain, letter in _RESPELLINGS.items():
         spellings |= {
             spelling.replace(plain, letter, count) for spelling in spellings for count in (1, -1)
         }
-    forms = spellings | {spelling.capitalize() for spelling in spellings}
-    return {lemma for form in forms if (lemma := known.get(form))}
+    return spellings
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,6 @@
-"""`{{ text|excerpt:90 }}` or `|stripped` in a list, and `|rendered` within `.markdown`."""
+"""`{{ text|excerpt:90 }}` for a memory in a list, `|shortened:80` for a name or a plain value,
+and `|rendered` within `.markdown`.
+"""
 
 from django import template
 from django.template.defaultfilters import stringfilter
@@ -7,6 +9,7 @@ from novaberg_admin import markup
 from novaberg_admin.text import shortened
 
 register = template.Library()
+register.filter("shortened", stringfilter(shortened))
 register.filter("stripped", stringfilter(markup.stripped))
 register.filter("rendered", stringfilter(markup.rendered))
 

@@ -1,6 +1,7 @@
 import pytest
 
 from memory.binding.actions import Binding, bind, retire
+from memory.entities.actions import merge_entities
 from novaberg_admin.journal.undo import undo
 from tests import novaberg
 from tests.checks import assert_steady_queries
@@ -16,6 +17,22 @@ def test_a_title_says_what_happened_and_counts_twins_once(nova):
     assert bound.headline(nova) == "Bound 2 memories"
     assert unbound.headline(nova) == "Unbound a memory: “Anna kocht”"
     assert undo(nova, unbound.change_id).headline(nova) == "Undone: Unbound a memory: “Anna kocht”"
+
+
+def test_a_merge_names_its_survivor_even_after_that_is_merged_in_turn(curator, nova):
+    anni, anna, full = (novaberg.entity(name).pk for name in ("Anni", "Anna", "Anna Berg"))
+    assert merge_entities(nova, anna, [anni]).headline(nova) == "Merged Anni into Anna"
+    merge_entities(nova, full, [anna])
+    titles = [row.title for row in curator.page("changes/").context["entries"]]
+    assert titles == ["Merged Anna into Anna Berg", "Merged Anni into Anna"]
+
+
+def test_the_list_neither_shows_nor_counts_bookkeeping(curator, nova):
+    retire(nova, [f"lzg:{node().pk}" for _ in range(4)], "false")
+    retire(nova, [f"lzg:{node().pk}"], "false")
+    one, four = curator.page("changes/").context["entries"]
+    assert ([line.store for line in one.lines], one.counts) == (["Long-term"], [])
+    assert four.counts == [("Long-term", 4)]
 
 
 def test_a_title_counts_only_what_the_reader_may_see(nova):

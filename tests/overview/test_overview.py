@@ -9,6 +9,8 @@ from django.utils.timezone import now
 
 from memory.overview.coverage import Share, coverage
 from memory.overview.models import Visit
+from memory.review.examining import examine
+from memory.review.queues import FEW_UNREAD
 from memory.stores.emotions import Sector
 from tests import novaberg
 from tests.emotion.talk import START, live, logged
@@ -138,3 +140,12 @@ def test_the_number_of_queries_is_constant(curator):
 
     few = queries()
     assert max(queries() for _ in range(3)) <= few + 2 < 50
+
+
+def test_review_has_no_final_count_before_its_first_pass(curator):
+    for number in range(FEW_UNREAD + 1):
+        novaberg.node(f"Satz {number}")
+    assert ">…</span>" in curator.page("overview/cases/").text
+    assert "still being compared" in curator.page("review/").text
+    examine()
+    assert curator.page("overview/cases/").text.strip().isdigit()

@@ -68,3 +68,8 @@ def test_no_cached_fragment_cuts_through_an_element():
             nesting = Nesting()
             nesting.feed(fragment)
             assert (nesting.depth, nesting.lowest) == (0, 0), name
+
+
+def test_no_template_cuts_a_text_in_the_middle_of_a_word():
+    cutting = re.compile(r"truncatechars|(text|name|title|label)\|slice")
+    assert [name for name, text in sources().items() if cutting.search(text)] == []

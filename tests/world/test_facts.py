@@ -165,6 +165,8 @@ def test_facts_read_as_sentences():
     assert as_sentence("Anna hat vater Hans") == "Anna’s father is Hans"
     assert as_sentence("Anna HAT_SOHN 100%(x)s") == "Anna has a son: 100%(x)s"
     assert as_sentence("Anna mag Eis") == "Anna mag Eis"
+    assert as_sentence("Brief enthaelt eine neue Frage") == "Brief enthält eine neue Frage"
+    assert as_sentence("Jo Mueller gehoert zu Goethe") == "Jo Mueller gehört zu Goethe"
     for name, relation in RELATIONS.items():
         assert as_sentence(stored_text("Jo", name, "Ulm")) == relation.said_of("Jo", "Ulm")
     with translation.override("de"):

@@ -52,7 +52,7 @@ def test_an_entitys_page_edits_and_merges_it(tab):
     page.get_by_role("button", name="Merge", exact=True).click()
     expect(page.locator("h1")).to_have_text("Anna")
     expect(page.locator(".names .chip")).to_have_text(["Sis", "Schwesterherz"])
-    expect(page.locator(".toast")).to_contain_text("Merged entities")
+    expect(page.locator(".toast")).to_contain_text(" into ")
     page.get_by_role("button", name="Remove: Sis").click()
     expect(page.locator(".names .chip")).to_have_text(["Schwesterherz"])
 

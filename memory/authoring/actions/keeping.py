@@ -1,6 +1,7 @@
 """Pins. Novaberg knows none, so the worker keeps a pinned node as if it was just reinforced."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from django.conf import settings
@@ -23,12 +24,23 @@ from novaberg_admin.jobs.routines import routine
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outcome import about_row
-from novaberg_admin.journal.tables import Table, register
+from novaberg_admin.journal.tables import Caption, Table, register
 from novaberg_admin.journal.values import Key, Values
 
-PINS = register(Table(name="pin", label=gettext_lazy("Pin"), model=Pin))
 MOST_ENTRIES = 50
 RENEWED_AFTER = timedelta(hours=1)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class PinTable(Table):
+    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
+        """A pin goes by the text of its memory."""
+        pins = dict(Pin.objects.of(access).filter(pk__in=keys).values_list("pk", "node_id"))
+        nodes = LONG_TERM.captions(access, pins.values())
+        return {key: nodes[pk] for key, pk in pins.items() if pk in nodes}
+
+
+PINS = register(PinTable(name="pin", label=gettext_lazy("Pin"), model=Pin))
 
 
 def entry_wordings(access: Access, refs: Collection[str]) -> list[Wording]:

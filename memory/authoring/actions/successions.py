@@ -1,6 +1,7 @@
 """Retiring memories in favour of others, and the links between the two."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -17,9 +18,30 @@ from novaberg_admin.carriers import carriers
 from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.outcome import about_row
-from novaberg_admin.journal.tables import Table, register
+from novaberg_admin.journal.tables import Caption, Table, register
+from novaberg_admin.journal.values import Key
 
-SUCCESSIONS = register(Table(name="succession", label=gettext_lazy("Successor"), model=Succession))
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class SuccessionTable(Table):
+    def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
+        """A link goes by the text of the successor."""
+        links = dict(
+            Succession.objects.of(access).filter(pk__in=keys).values_list("pk", "successor")
+        )
+        found = lookup.by_ref(access, list(links.values()))
+        return {
+            pk: Caption(found[ref].text or "", access.url("memory", found[ref].ref))
+            for pk, ref in links.items()
+            if ref in found
+        }
+
+
+SUCCESSIONS = register(
+    SuccessionTable(
+        name="succession", label=gettext_lazy("Successor"), model=Succession, is_bookkeeping=True
+    )
+)
 
 
 def supersede(

@@ -22,7 +22,9 @@ from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Table, register
 from novaberg_admin.journal.values import Key
 
-ORDERS = register(Table(name="standing-order", label=_("Standing order"), model=StandingOrder))
+ORDERS = register(
+    Table(name="standing-order", label=_("Stays retired"), model=StandingOrder, is_bookkeeping=True)
+)
 Rows = Mapping[Carrier, Collection[Key]]
 
 

@@ -10,7 +10,7 @@ from novaberg_admin.errors import Conflict
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Key, Values
-from novaberg_admin.text import checked_text
+from novaberg_admin.text import checked_text, shortened
 
 LONGEST_TEXT = 100_000
 
@@ -28,7 +28,7 @@ def reword(draft: Draft, ref: str, text: str, was: str | None = None) -> None:
     def revise(key: Key, current: Values) -> Values:
         if was is not None and current["text"].split() != was.split():
             message = _("The text has changed since you opened it. It now reads: %(text)s")
-            raise Conflict(message % {"text": current["text"][:500]}, field="text")
+            raise Conflict(message % {"text": shortened(current["text"], 500)}, field="text")
         return {"text": text}
 
     draft.edit(carrier, rows[carrier], ["text"], revise)

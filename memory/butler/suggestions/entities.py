@@ -14,6 +14,7 @@ from memory.butler.suggestions.related import Magnets, votes
 from memory.butler.suggestions.suggestion import EntitySuggestion
 from memory.stores.models import Entity, EntityType
 from novaberg_admin.language.folding import match_key
+from novaberg_admin.text import shortened
 from timeline.periods import day_label
 
 MOST_MENTIONS = 60
@@ -70,7 +71,7 @@ def _verdict(evidence: Evidence, mention: Mention, entity: Entity) -> tuple[str,
 def _traits(evidence: Evidence, entity: Entity) -> str:
     """What tells namesakes apart. Most have neither a type nor a summary, so show a memory."""
     traits = [] if entity.type == EntityType.OTHER else [entity.type_label]
-    traits.append((entity.summary or "")[:80])
+    traits.append(shortened(entity.summary or "", 80))
     traits.append(_("known since %(day)s") % {"day": day_label(localdate(entity.written_at))})
     if not entity.summary and (example := evidence.knowledge.example(entity.pk)):
         traits.append(_("as in “%(text)s”") % {"text": example})

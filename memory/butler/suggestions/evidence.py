@@ -10,6 +10,7 @@ from memory.butler.suggestions.knowledge import Knowledge
 from memory.butler.suggestions.related import Magnets
 from memory.butler.suggestions.suggestion import Span
 from memory.query.memories import Memory
+from novaberg_admin.text import shortened
 from timeline.dates.phrases import Phrase, find_phrases
 
 LONGEST_READ = 10_000
@@ -23,7 +24,8 @@ class Evidence:
         self.decision = knowledge.decisions.get(memory.identity)
 
     def quote(self, *spans: Span) -> str:
-        return " … ".join(" ".join(self.text[start:end].split())[:80] for start, end in spans[:3])
+        quotes = (" ".join(self.text[start:end].split()) for start, end in spans[:3])
+        return " … ".join(shortened(quote, 80) for quote in quotes)
 
     @cached_property
     def words(self) -> Words:

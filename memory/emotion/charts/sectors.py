@@ -65,7 +65,7 @@ def over_time(title: str, bars: Sequence[tuple[Bucket, Counts]], shares: bool = 
         layout=layout,
         legend=[
             *map(sector_key, sectors),
-            *(Key(_with_stored_name(mark), f"mark {mark.value}") for mark in marks),
+            *(Key(str(mark.label), f"mark {mark.value}") for mark in marks),
         ],
         columns=[_("From"), _("Until"), *(str((NEUTRAL if k is None else k).label) for k in kinds)],
         rows=[
@@ -151,9 +151,3 @@ def _marked(bars: Sequence[tuple[Bucket, Counts]], mark: Direction, lane: int) -
 
 def _cell(number: int, url: str) -> Cell:
     return Link(str(number), url) if url else number
-
-
-def _with_stored_name(direction: Direction) -> str:
-    """Novaberg's names are German, so a German label needs none beside it."""
-    label = str(direction.label)
-    return label if label.lower() == direction.value else f"{label} ({direction.value})"

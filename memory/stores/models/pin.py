@@ -1,5 +1,4 @@
 from django.db import models
-from django.utils.translation import gettext as _
 
 from novaberg_admin.scope import PairRow
 
@@ -17,9 +16,6 @@ class Pin(PairRow):
     class Meta:
         default_permissions = ()
         indexes = [models.Index(fields=["node_id"], name="pin_of_node")]
-
-    def __str__(self) -> str:
-        return _("Never fades")
 
     @classmethod
     def node_ids(cls) -> "models.QuerySet[Pin, int]":
