@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from memory.demo import agenda, turns
+from memory.demo import agenda, thoughts, turns
 from memory.demo.mind import SHORT_TERM_DAYS, Mind
 from memory.demo.turns import Turn
 from timeline.periods import local, on_clock
@@ -20,6 +20,8 @@ LONGEST, TURN_GAP = timedelta(hours=1), timedelta(minutes=2)
 SESSION_LIFETIME = timedelta(hours=4)
 PROMOTED_SHARE = 0.3
 RETELLINGS = 8
+MOST_TOLD = 3000
+"""After this many sentences, the user may say one of them again."""
 
 
 class Conversations:
@@ -79,11 +81,13 @@ class Conversations:
             wanted = max(0, nodes - mind.nodes) + max(0, short_term - mind.short_term)
             length = wanted // (conversations - held) if plan.nodes else random.randint(1, 5)
             for turn in self._small_talk(at, age, length):
-                turns.log(mind, turn)
                 long, short = max(0, nodes - mind.nodes), max(0, short_term - mind.short_term)
                 if long or short:
+                    thoughts.deepen(mind, turn)
+                    memory = turns.memory_of(mind, turn, thorough=False)
                     is_short = random.random() * (long + short) < short
-                    mind.keep(turns.filler(mind, turn), short=is_short, long=not is_short)
+                    mind.keep(memory, short=is_short, long=not is_short)
+                turns.log(mind, turn)
 
     def _record(self, turn: Turn, thorough: bool, frequency: int = 0) -> None:
         turns.log(self.mind, turn)
@@ -112,8 +116,8 @@ class Conversations:
                 turn = turns.tell(self.mind, at, emotion, arousal, *texts)
                 if fitting and turn.prompt.said not in self._told:
                     break
-            # A story too small for its plan has to repeat itself.
-            if not self.mind.plan.nodes:
-                self._told.add(turn.prompt.said)
+            if len(self._told) == MOST_TOLD:
+                self._told.clear()
+            self._told.add(turn.prompt.said)
             yield turn
             at += min(TURN_GAP, LONGEST / length) * random.uniform(0.5, 1)

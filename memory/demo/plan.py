@@ -16,7 +16,7 @@ class Plan:
     edges_per_node: int = STRONGEST
     loose_share: float = 0.2
     """Of the everyday memories, those that Novaberg has bound to nothing."""
-    # For sizes that the story can't fill, small talk is remembered until there are this many:
+    # For sizes that the story can't fill, thoughts are put together until there are this many:
     nodes: int = 0
     short_term: int = 0
     # Beyond the story's own:

@@ -4,13 +4,14 @@ The notation of a template:
 
     [I have|The user has]   as said | as remembered; only with it is a reply remembered
     {red|green}             one of them
-    {dish}                  a value from `words` or `things`, the same one throughout a turn
+    {dish}                  a value from `words`, `things` or `phrases`, the same throughout a turn
     {past}                  a phrase from `times`, which also dates the memory
     {@move}                 the date of that event, which also anchors the memory
 """
 
 import re
 import tomllib
+from collections import ChainMap
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cached_property
@@ -29,14 +30,21 @@ def read(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__package__) / "stories" / f"{name}.toml").read_text("utf-8"))
 
 
+def _shielded(template: str) -> str:
+    """The bar between two voices must not be taken for one between choices."""
+    return VOICES.sub(r"[\1¦\2]", template)
+
+
 class Story:
     """One pair's story together with its world, dated from `today`."""
 
     def __init__(self, name: str, today: date) -> None:
         own = read(name)
-        self.parts = read(own["world"]) | own
+        self.parts = ChainMap(own, *map(read, own["includes"]))
         self.today = today
         self.slots: dict[str, list[str]] = self["words"] | self["things"]
+        for slot, phrases in self.parts.get("phrases", {}).items():
+            self.slots[slot] = list(map(_shielded, phrases))
 
     def __getitem__(self, part: str) -> Any:
         return self.parts.get(part, [])
@@ -91,7 +99,7 @@ class Teller:
 
     def tell(self, template: str) -> Sentence:
         sentence = Sentence("", "")
-        text, filled = VOICES.sub(r"[\1¦\2]", template), 1
+        text, filled = _shielded(template), 1
         while filled:
             text, filled = SLOT.subn(lambda slot: self._fill(slot[1], sentence), text)
         text = re.sub(r" +(?=[ ,.])", "", text)

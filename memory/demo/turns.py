@@ -1,12 +1,11 @@
 """One turn of a conversation: its row in the log, and the memory that it leaves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
 from memory.demo.mind import CHARACTER, USER, Memory, Mind, Prompt
 from memory.demo.story import Sentence, Teller
-from memory.demo.world import invented_word, skewed
 from memory.stores.models import LogRow
 
 HEAVY = {
@@ -21,7 +20,6 @@ ANSWERING = {
 }
 STYLES = {"-": ["emotional", "locker"], "0": ["locker", "fachlich"], "+": ["locker"]}
 DAYS_WITH_ORIGIN = 270
-HER_SHARE = 0.94
 
 
 def mood_of(emotion: str) -> str:
@@ -43,6 +41,8 @@ class Turn:
     reply: Sentence
     user: Feeling
     character: Feeling
+    invented_names: list[str] = field(default_factory=list)
+    """Those that it mentions beyond the story's cast."""
 
 
 def tell(
@@ -84,37 +84,25 @@ def log(mind: Mind, turn: Turn) -> None:
         mind.prompts.append(Prompt(turn.id, turn.at, turn.prompt.said, turn.character.emotion))
 
 
+def joined(first: str, second: str) -> str:
+    gap = "\n\n" if "\n" in first else " "
+    return f"{first}{gap}{second}".strip()
+
+
 def memory_of(mind: Mind, turn: Turn, *, thorough: bool) -> Memory:
     """Unless it is thorough, Novaberg binds as little as it does in a real store."""
     prompt, reply = turn.prompt.remembered, turn.reply.remembered
     if reply == turn.reply.said:
         memory = Memory(prompt, turn.at, USER, *turn.user, turn.id)
     else:
-        gap = "\n\n" if "\n" in prompt else " "
-        memory = Memory(
-            f"{prompt}{gap}{reply}".strip(), turn.at, CHARACTER, *turn.character, turn.id
-        )
-    entity_ids = [mind.cast[name] for name in mind.story.names_in(memory.text)]
+        memory = Memory(joined(prompt, reply), turn.at, CHARACTER, *turn.character, turn.id)
+    names = mind.story.names_in(memory.text) + turn.invented_names
+    entity_ids = [mind.cast[name] for name in names]
     if thorough:
         memory.entity_ids, memory.themes = entity_ids, turn.themes
         memory.anchor_id = mind.calendar.events.get(turn.prompt.event)
     else:
         _bind_some(mind, memory, turn.prompt, entity_ids, turn.themes)
-    return memory
-
-
-def filler(mind: Mind, turn: Turn) -> Memory:
-    """A memory of small talk, with an invented name and theme to tell it from the others."""
-    random, plan, text, themes = mind.random, mind.plan, turn.prompt.remembered, turn.themes
-    names = mind.story.names_in(text)
-    if plan.more_entities and random.random() < 0.7:
-        name = invented_word(skewed(random, plan.more_entities))
-        theme = invented_word(skewed(random, plan.more_themes)) + "kunde"
-        text += " " + mind.story["aside"].format(entity=name, theme=theme)
-        names, themes = [*names, name], [*themes, theme]
-    observer = CHARACTER if random.random() < HER_SHARE else USER
-    memory = Memory(text, turn.at, observer, *turn.user, turn.id)
-    _bind_some(mind, memory, turn.prompt, [mind.cast[name] for name in names], themes)
     return memory
 
 
