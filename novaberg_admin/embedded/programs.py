@@ -14,7 +14,7 @@ from novaberg_admin.errors import Unavailable
 
 def program(name: str) -> Path:
     """The path of `postgres`, `pg_dump`, `redis-server` and so on; installs them at first use."""
-    prefix = _cache() / "servers-16"
+    prefix = cache_folder() / "servers-16"
     complete = prefix / ".complete"
     # As root, PostgreSQL runs as `nobody`, who must be able to read all this.
     umask = os.umask(0o022)
@@ -28,7 +28,7 @@ def program(name: str) -> Path:
     return prefix / "bin" / name
 
 
-def _cache() -> Path:
+def cache_folder() -> Path:
     if chosen := os.environ.get("NOVABERG_ADMIN_CACHE"):
         return Path(chosen).expanduser().resolve()
     if is_root():

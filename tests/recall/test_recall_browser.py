@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from memory.meaning import imitation, routines
 from memory.stores.models import TurnLink
-from novaberg_admin import serving
+from novaberg_admin.language import wordbook
 from tests import novaberg
 from tests.jobs import catch_up
 
@@ -22,8 +22,7 @@ def test_from_a_gist_to_a_wrong_memory_and_an_answer_that_changes(tab, demo):
     novaberg.turn("quirin", "Wurde Quirin von der Kanzlei Zobel entlassen?", "Leider ja.", **PAIR)
     novaberg.insert(TurnLink, turn_id="quirin", short_term_key=fired.source_key, node_id=fired.pk)
     catch_up(routines.sign)
-    for warm_up in serving.warm_ups:  # Or the first search waits for the dictionaries.
-        warm_up()
+    wordbook.prepare()
 
     page = tab.open("memories/", "demo/nova")
     page.get_by_role("searchbox").fill("Jobverlust")

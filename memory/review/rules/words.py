@@ -11,6 +11,7 @@ from memory.review.rules import lexicon
 from novaberg_admin.language import dictionary, endings
 from novaberg_admin.language.folding import fold, without_umlauts
 from novaberg_admin.language.tokens import WORD, Token, tokens
+from novaberg_admin.language.wordbook import lemma_of
 
 USER = "nutzer"
 LONGEST_TEXT = 4000
@@ -165,8 +166,7 @@ def _alone(text: str, key: str, english: bool) -> tuple[Kind, str]:
         return Kind.TIME, day if day in lexicon.WEEKDAYS else key
     if text[0].isupper() and _is_name(text, key, english):
         return Kind.NAME, key.removesuffix("s")
-    known = dictionary.entries(english)
-    lemma = known.get(text) or known.get(text.lower()) or text
+    lemma = lemma_of(text, english) or lemma_of(text.lower(), english) or text
     term = lexicon.SYNONYMS.get(key) or lexicon.SYNONYMS.get(fold(lemma)) or fold(lemma)
     if term in lexicon.FILLERS:
         return Kind.FILLER, term
@@ -178,9 +178,7 @@ def _is_name(text: str, key: str, english: bool) -> bool:
     if key in lexicon.NAMES or key.removesuffix("s") in lexicon.NAMES:
         return True
     if english:
-        return not dictionary.is_everyday(
-            dictionary.entries(english).get(text.lower(), text), english
-        )
+        return not dictionary.is_everyday(lemma_of(text.lower(), english) or text, english)
     is_plain = len(key) > LONGEST_NAME or _ABSTRACT.search(key)
     return not is_plain and not dictionary.is_noun(text)
 
@@ -188,4 +186,4 @@ def _is_name(text: str, key: str, english: bool) -> bool:
 def _is_english_noun(lemma: str) -> bool:
     """No spelling tells, so it is whatever has no form in -ing, or is capitalised."""
     verb = lemma.lower().removesuffix("e")
-    return dictionary.entries(english=True).get(f"{verb}ing") is None or lemma[0].isupper()
+    return not lemma_of(f"{verb}ing", english=True) or lemma[0].isupper()

@@ -15,6 +15,7 @@ from novaberg_admin.embedded.files import locked
 from novaberg_admin.embedded.home import DEFAULT_PORT
 from novaberg_admin.embedded.servers import supervised
 from novaberg_admin.jobs.worker import ChildWorker
+from novaberg_admin.language import wordbook
 from novaberg_admin.preparation import prepare
 from novaberg_admin.serving.server import Endpoint, serve
 
@@ -32,6 +33,7 @@ class Command(BaseCommand):
         with ExitStack() as stack:
             endpoint = stack.enter_context(Endpoint.reserved(host, port))
             prepare()
+            wordbook.prepare()
             if not settings.PUBLIC_URL:
                 _answer_to(endpoint.url)
             if settings.EMBEDDED:
