@@ -149,6 +149,7 @@ SILENCED_SYSTEM_CHECKS = [
     # The lockout goes by account and not by address, which behind a proxy is the same for all.
     "axes.W006",
 ]
+SESSION_ENGINE = "novaberg_admin.accounts.sessions"
 # Cookies are shared by all ports of a host, so ours have names of their own.
 SESSION_COOKIE_NAME = "novaberg_admin_session"
 CSRF_COOKIE_NAME = "novaberg_admin_csrf"

@@ -13,6 +13,7 @@ from django.db.models import Model
 
 from novaberg_admin.carriers import carriers
 from novaberg_admin.database import fetch
+from novaberg_admin.journal.models import Change
 from novaberg_admin.journal.tables import tables
 from novaberg_admin.mirror import mirrors
 from novaberg_admin.scope import Scoped
@@ -71,6 +72,13 @@ class Moment(NamedTuple):
 def moment() -> Moment:
     sql = "SELECT pg_current_snapshot()::text, now(), pg_current_xact_id_if_assigned() IS NOT NULL"
     return Moment(*fetch(sql)[0])
+
+
+def last_change(user_id: str) -> int | None:
+    """The id of the newest entry in the user's journal."""
+    sql = f"SELECT max(id) FROM {Change._meta.db_table} WHERE user_id = %s"
+    newest: int | None = fetch(sql, [user_id])[0][0]
+    return newest
 
 
 def written_since(horizon: int) -> str:

@@ -11,7 +11,7 @@ from memory.butler.suggestions.suggestion import EntitySuggestion, Suggestion, T
 from memory.query import lookup
 from memory.query.filters import Filters
 from memory.query.memories import Memory
-from memory.query.selection import LACKS, Selection
+from memory.query.selection import Selection, lacks
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
 from novaberg_admin.language.folding import match_key
@@ -34,7 +34,7 @@ class Score:
 def evaluate(access: Access, axis: Axis, sample: int) -> Score:
     """On a sample of the memories that are bound on the axis, which is the same on each run."""
     bound = Selection(
-        access, Filters(), lambda c: f"NOT ({LACKS[axis]})" if c in MEMORY_STORES else None
+        access, Filters(), lambda c: f"NOT {lacks(c, axis)}" if c in MEMORY_STORES else None
     )
     refs = sorted(bound.refs(MOST_CANDIDATES))
     chosen = Random(0).sample(refs, min(sample, len(refs)))

@@ -13,11 +13,12 @@ from memory.authoring.actions.nodes import NEW_WEIGHT
 from memory.butler.models import LEFT, Decision
 from memory.query.filters import BY_DATE, Filters
 from memory.query.memories import Memory
-from memory.query.selection import Order, Selection
+from memory.query.ordering import Order
+from memory.query.selection import Selection
 from memory.stores.declared import LONG_TERM, NOTES, SHORT_TERM
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
-from novaberg_admin.cache import Counted, Tables, latest, remember
+from novaberg_admin.cache import Counted, Tables, latest
 from novaberg_admin.carriers import Axis, Carrier
 from novaberg_admin.web.inputs import Input, without_blanks
 from novaberg_admin.web.paging import Page, Paging
@@ -70,15 +71,13 @@ class Queue:
     def count(self) -> int:
         return self._selection().count()
 
-    def latest_count(self, fresh: bool = False) -> Counted[int]:
-        """Unless `fresh`, a large store gives its last count while that is renewed."""
+    def latest_count(self) -> Counted[int]:
+        """A large store gives its last count while that is renewed."""
         # What was put off returns by the clock, with no write that would renew the count.
         returned = Decision.objects.of(self.access).filter(later_until__lte=now())
         last_return = returned.aggregate(at=Max("later_until"))["at"]
         key = ("queue", self.access.key, self.filters, self.aside, last_return)
         reads: Tables = [*versions.memories(), Decision]
-        if fresh:
-            return Counted(remember(self.access.user_id, key, self.count, reads))
         return latest(self.access.user_id, key, self.count, reads)
 
     def _selection(self) -> Selection:
@@ -100,7 +99,3 @@ class Queue:
         """The other stores join only by name, and for an axis that a curator can bind there."""
         named = carrier.name in self.filters.store
         return carrier in MEMORY_STORES or (named and all(map(carrier.accepts, self.axes)))
-
-
-def loose_count(access: Access) -> int:
-    return Queue(access).latest_count(fresh=True).value

@@ -11,7 +11,8 @@ from memory.emotion import periods
 from memory.emotion.charts import sectors
 from memory.emotion.charts.chart import Chart
 from memory.query.filters import Filters
-from memory.query.selection import NEWEST, Order, Selection
+from memory.query.ordering import NEWEST, Order
+from memory.query.selection import Selection
 from memory.stores.emotions import NEUTRAL, Sector, named
 from memory.ui.links import bundle_url
 from novaberg_admin.access.grants import Access

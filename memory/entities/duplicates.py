@@ -5,6 +5,9 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from django.db.models import DecimalField, Sum
+from django.db.models.expressions import RawSQL
+
 from memory.dismissals.models import Dismissal
 from memory.entities.likeness import Name, Reason, alike
 from memory.entities.tables import DISTINCT_ENTITIES
@@ -39,10 +42,11 @@ class _Known(NamedTuple):
 
 def duplicates(access: Access) -> list[Duplicate]:
     """The surest first, without the pairs that are marked as distinct."""
-    # Who sees which entity is never remembered, so it is a part of the key.
-    seen = Entity.objects.of(access).values_list("pk", flat=True)
-    key = ("duplicates", None if access.sees_shared else frozenset(seen))
-    return remember(access.user_id, key, lambda: _find(access), [Entity, Alias, Dismissal])
+    # Novaberg touches an entity at each mention, so only names and types tell what has changed.
+    seen = Entity.objects.of(access).filter(active=True)
+    digest = RawSQL("hashtextextended(concat(name, ' ', typ), id)", [], DecimalField())
+    key = ("duplicates", seen.aggregate(all=Sum(digest))["all"])
+    return remember(access.user_id, key, lambda: _find(access), [Alias, Dismissal])
 
 
 def _find(access: Access) -> list[Duplicate]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db.models import Count, Q
 
 from memory.query.filters import Filters
-from memory.query.selection import LACKS, Selection
+from memory.query.selection import Selection, lacks
 from memory.stores.declared import SHORT_TERM
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
@@ -43,8 +43,12 @@ def coverage(access: Access) -> list[Coverage]:
 
 def _count(access: Access) -> list[Coverage]:
     selection = Selection(access, Filters())
-    bound = ", ".join(f"count(*) FILTER (WHERE NOT ({LACKS[axis]}))" for axis in Axis)
-    rows = selection.rows(lambda carrier: f"'{carrier.name}', count(*), {bound}")
+
+    def counts(carrier: Carrier) -> str:
+        bound = (f"count(*) FILTER (WHERE NOT {lacks(carrier, axis)})" for axis in Axis)
+        return f"'{carrier.name}', count(*), {', '.join(bound)}"
+
+    rows = selection.rows(counts)
     stores, found = {carrier.name: carrier for carrier in carriers()}, []
     for name, total, *numbers in fetch(rows, selection.params) if rows else []:
         if total:

@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from rest_framework.serializers import DateTimeField
 
-from memory.butler.queue import loose_count
+from memory.butler.queue import Queue
 from memory.changes.rows import sampled
 from memory.conversations.utterances import ROLES
 from memory.health import report
@@ -99,7 +99,7 @@ def bound(request: HttpRequest, access: Access) -> HttpResponse:
 @require_safe
 @pair_page
 def loose(request: HttpRequest, access: Access) -> HttpResponse:
-    return _number(request, loose_count(access))
+    return _number(request, *Queue(access).latest_count())
 
 
 @require_safe

@@ -7,13 +7,11 @@ from datetime import date
 from functools import cached_property, partial
 from typing import Any
 
-import orjson
 from django.conf import settings
 
 from memory.query.filters import BY_DATE, Filters
 from memory.query.selection import Selection, emotion_key
 from memory.stores.models import Entity
-from memory.stores.vocabulary import vocabulary
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import Counted, Tables, at_hand, remember
@@ -25,23 +23,23 @@ LONGEST_SPAN_MONTHS = 1200
 Periods = Counter[tuple[date, date]]
 """By first and last local day."""
 
-# By field of `Facets`. A row counts once for a magnet, though it may hold that twice or in two
-# spellings.
+
+def _each_of(array: str) -> str:
+    """A row counts once for a magnet, though it may hold that twice."""
+    return f"""magnet::text, count(*) FROM (
+        SELECT {array} held, unnest({array}) magnet, generate_subscripts({array}, 1) i FROM m
+    ) u WHERE (i = 1 OR array_position(held, magnet) = i) AND magnet IS NOT NULL GROUP BY magnet"""
+
+
+# By field of `Facets`.
 _COUNTS = {
     "stores": "store, count(*) FROM m GROUP BY store",
     "observers": "observer, count(*) FROM m WHERE observer <> '' GROUP BY observer",
     "emotions": f"""min(lower(emotion)), sum(n)::int FROM (
         SELECT emotion, count(*) n FROM m GROUP BY 1
     ) u WHERE btrim(emotion) <> '' GROUP BY {emotion_key("emotion")}""",
-    "entities": """e::text, count(*) FROM (
-        SELECT entity_ids, unnest(entity_ids) e, generate_subscripts(entity_ids, 1) i
-        FROM m WHERE cardinality(entity_ids) > 0
-    ) u WHERE array_position(entity_ids, e) = i AND e IS NOT NULL GROUP BY e""",
-    "themes": """t, count(*) FROM (
-        SELECT themes, unnest(themes) t, generate_subscripts(themes, 1) i FROM m
-    ) u LEFT JOIN json_to_recordset(%(respelled)s::json) r(t text, commoner text[])
-    USING (t) WHERE array_position(themes, t) = i AND (themes && commoner) IS NOT TRUE
-    AND t IS NOT NULL GROUP BY 2""",
+    "entities": _each_of("entity_ids"),
+    "themes": _each_of("themes"),
     "written_periods": """day::text, count(*) FROM m
         WHERE day BETWEEN '0002-01-01' AND '9998-12-31' GROUP BY day""",
     "anchor_periods": """anchor_id::text, count(*) FROM m
@@ -84,6 +82,11 @@ def facet(access: Access, filters: Filters, name: str) -> Counter[Any]:
     return counts
 
 
+def facet_at_hand(access: Access, filters: Filters, name: str) -> Counted[Counter[Any] | None]:
+    counted, renewing = at_hand(access.user_id, *_counting(access, filters, (name,)))
+    return Counted(getattr(counted, name) if counted else None, renewing)
+
+
 def facets_at_hand(access: Access, filters: Filters) -> Counted[Facets | None]:
     """For a page that can say that they are being counted."""
     return at_hand(access.user_id, *_counting(access, filters))
@@ -115,21 +118,24 @@ def top_entities(access: Access, counts: Counter[int], limit: int) -> list[tuple
     return found[:limit]
 
 
-def _respellings(access: Access) -> str:
-    rarer = [
-        {"t": theme.spellings[rank], "commoner": theme.spellings[:rank]}
-        for theme in vocabulary(access).values()
-        for rank in range(1, len(theme.spellings))
-    ]
-    return orjson.dumps(rarer).decode()
-
-
-def _by_commonest_spelling(spelled: Counter[str]) -> Counter[str]:
-    names: dict[str, str] = {}
+def _by_commonest_spelling(selection: Selection, spelled: Counter[str]) -> Counter[str]:
+    """A row counts once for a theme, though it may hold that in two spellings."""
+    keys: dict[str, str] = {}
+    names = {
+        spelling: keys.setdefault(key, spelling)
+        for spelling, _number in spelled.most_common()
+        if (key := match_key(spelling))
+    }
     themes: Counter[str] = Counter()
-    for spelling, number in spelled.most_common():
-        if key := match_key(spelling):
-            themes[names.setdefault(key, spelling)] += number
+    for spelling, name in names.items():
+        themes[name] += spelled[spelling]
+    if rarer := [spelling for spelling, name in names.items() if spelling != name]:
+        sql = f"""SELECT themes FROM ({selection.rows("themes")}) m
+            WHERE themes && %(rarer)s::text[] AND cardinality(themes) > 1"""
+        for (held,) in fetch(sql, selection.params | {"rarer": rarer}):
+            meant = [names[spelling] for spelling in names.keys() & held]
+            themes.subtract(meant)
+            themes.update(set(meant))
     return themes
 
 
@@ -139,14 +145,13 @@ def _count(access: Access, filters: Filters, names: tuple[str, ...]) -> Facets:
         "store, observer, emotion, entity_ids, themes, anchor_id,"
         " (written_at AT TIME ZONE %(zone)s)::date AS day"
     )
-    params = {"zone": settings.TIME_ZONE}
-    if "themes" in names:
-        params["respelled"] = _respellings(access)
     found: dict[str, Counter[str]] = defaultdict(Counter)
     if rows:
         counts = " UNION ALL ".join(f"SELECT '{name}', {_COUNTS[name]}" for name in names)
         sql = f"WITH m AS ({rows}) {counts}"
-        for name, value, number in sorted(fetch(sql, selection.params | params)):
+        for name, value, number in sorted(
+            fetch(sql, selection.params | {"zone": settings.TIME_ZONE})
+        ):
             found[name][value] = number
     pointed = {int(pk): number for pk, number in found["anchor_periods"].items()}
     periods: Periods = Counter()
@@ -159,7 +164,7 @@ def _count(access: Access, filters: Filters, names: tuple[str, ...]) -> Facets:
         observers=found["observers"],
         emotions=found["emotions"],
         entities=Counter({int(pk): number for pk, number in found["entities"].items()}),
-        themes=_by_commonest_spelling(found["themes"]),
+        themes=_by_commonest_spelling(selection, found["themes"]),
         written_periods=Counter({(day, day): number for day, number in days.items()}),
         anchor_periods=periods,
     )

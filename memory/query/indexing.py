@@ -35,10 +35,10 @@ def _catch_up(carrier: Carrier, horizon: int | None) -> None:
     table, key, text = _source(carrier)
     name = f"'{carrier.name}:' || {key}"
     newer = "true" if horizon is None else versions.written_since(horizon)
+    # A subquery for each row, as a join would read all of the index for a few newer rows.
     outdated = fetch(
-        f"""SELECT {key} FROM (SELECT * FROM {table} WHERE {newer}) s WHERE NOT EXISTS (
-            SELECT FROM {WORDS} w WHERE w.name = {name} AND w.digest = hashtextextended({text}, 0)
-        )"""
+        f"""SELECT {key} FROM {table} s WHERE {newer} AND hashtextextended({text}, 0)
+        IS DISTINCT FROM (SELECT digest FROM {WORDS} w WHERE w.name = {name})"""
     )
     for start in range(0, len(outdated), BATCH):
         keys = [each for (each,) in outdated[start : start + BATCH]]
@@ -47,10 +47,11 @@ def _catch_up(carrier: Carrier, horizon: int | None) -> None:
         fetch("SELECT gin_clean_pending_list('words_terms')")
     if len(outdated) > BATCH:
         fetch(f"ANALYZE {WORDS}")
-    fetch(
-        f"""DELETE FROM {WORDS} w WHERE store = '{carrier.name}'
-        AND NOT EXISTS (SELECT FROM {table} s WHERE s.id = w.number)"""
-    )
+    if carrier is not SHORT_TERM:
+        fetch(
+            f"""DELETE FROM {WORDS} w WHERE store = '{carrier.name}'
+            AND NOT EXISTS (SELECT FROM {table} s WHERE s.id = w.number)"""
+        )
     set_horizon(carrier.name, started)
 
 

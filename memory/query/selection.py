@@ -1,22 +1,22 @@
-"""Filters as SQL over all stores. Each store sorts and limits by itself, on its own indexes."""
+"""Filters as SQL over all stores."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import DataError
 
 from memory.query import search
-from memory.query.filters import ACTIVE, BY_DATE, BY_WEIGHT, IMPULSE, Filters
-from memory.query.memories import COLUMNS, Memory, with_magnets
+from memory.query.filters import ACTIVE, IMPULSE, Filters
+from memory.query.memories import Memory, with_magnets
+from memory.query.ordering import ORDERS, FirstRows, Order
 from memory.query.origin import few_impulses, stems_from, touched_by
 from memory.query.shortlist import shortlist
-from memory.stores.declared import LONG_TERM
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
-from novaberg_admin.carriers import Axis, Carrier, union
+from novaberg_admin.carriers import Axis, Carrier, carriers
 from novaberg_admin.database import fetch
-from novaberg_admin.web.paging import Cursor, Page, Paging, cut, foreign_cursor
+from novaberg_admin.web.paging import Page, Paging, cut, foreign_cursor
 from timeline.anchors import overlapping
 from timeline.models import Entry
 from timeline.moves import moves, pointers
@@ -25,29 +25,15 @@ from timeline.periods import day_start
 Condition = Callable[[Carrier], str | None]
 """SQL over the columns of `Carrier.columns`, as `m`. None leaves the store out."""
 
-# In the form for which the planner has statistics, and that the optional indexes have.
-LACKS: dict[str, str] = {
-    Axis.ENTITY: "(entity_ids = '{}' OR entity_ids IS NULL)",
-    Axis.TIME: "anchor_id IS NULL",
-    Axis.THEME: "(themes = '{}' OR themes IS NULL)",
-}
 DENSE = 2000
 """With more matches than this, a store fills a page sooner by reading its rows in order."""
 
 
-class Order(NamedTuple):
-    column: str
-    """SQL that is never NULL."""
-    descending: bool
-
-
-NEWEST = Order("written_at", descending=True)
-HEAVIEST = Order("coalesce(nullif(weight, 'NaN'), -1)", descending=True)
-ORDERS = {BY_DATE: NEWEST, BY_WEIGHT: HEAVIEST}
-
-
 class Selection:
-    """The memories that match. `also` and `params` add a condition of the caller's own."""
+    """The memories that match. `also` and `params` add a condition of the caller's own.
+
+    If it holds only where a search would find one of the `names`, those spare most of the reading.
+    """
 
     def __init__(
         self,
@@ -55,15 +41,17 @@ class Selection:
         filters: Filters,
         also: Condition = lambda carrier: "true",
         params: Mapping[str, Any] | None = None,
+        names: Sequence[str] = (),
     ) -> None:
         self.access, self.filters, self.also = access, filters, also
         self.params = dict(params or {})
         self.patterns = search.patterns(filters.q)
+        self._queries = names or [filters.q]
         self._axes = set(filters.missing)
         if filters.theme:
             self._axes.add(Axis.THEME)
         self._conditions = list(self._common_conditions())
-        self._has_words = " AND ".join(self._word_conditions()) or "true"
+        self._has_words = " AND ".join(self._word_conditions()) or None
         if (anchors := self._anchors()) is not None:
             self._axes.add(Axis.TIME)
             self.params["anchors"] = anchors
@@ -73,36 +61,18 @@ class Selection:
     def rows(self, columns: str | Callable[[Carrier], str]) -> str | None:
         """A statement for these columns of every match, to run with `self.params`."""
         select = columns if callable(columns) else lambda carrier: columns
-        return self._union(
-            lambda carrier, rows: f"SELECT {select(carrier)} {rows} AND {self._has_words}"
-        )
+        selects = [
+            f"(SELECT {select(carrier)} {rows} AND {self._has_words or 'true'})"
+            for carrier, rows in self._stores().items()
+        ]
+        return " UNION ALL ".join(selects) or None
 
     def paged(self, paging: Paging, order: Order | None = None) -> Page[Memory]:
         """In the filters' own order, unless another is given."""
-        column, descending = order or ORDERS[self.filters.order]
-        start = paging.start
-        if start and start.backwards:
-            descending = not descending
-        direction, limit = "DESC" if descending else "ASC", paging.limit + 1
-
-        def first_rows(carrier: Carrier, rows: str) -> str:
-            beyond = _beyond(start, carrier, Order(column, descending)) if start else "true"
-            by_place = f"AND {beyond} ORDER BY {column} {direction}, id {direction}"
-            ordered = f"SELECT {COLUMNS}, {column} AS place {rows} {by_place}"
-            if column == HEAVIEST.column and carrier is LONG_TERM and not self.patterns:
-                # No index has this order, and ids alone are sorted in half the time.
-                first = f"ARRAY(SELECT id {rows} {by_place} LIMIT {limit})"
-                return f"SELECT {COLUMNS}, {column} AS place {rows} AND id = ANY({first})"
-            if not self.patterns:
-                return f"{ordered} LIMIT {limit}"
-            # Words are costly to look for, so we sort first, and stop when the page is full.
-            return f"SELECT * FROM ({ordered} OFFSET 0) m WHERE {self._has_words} LIMIT {limit}"
-
-        if not (branches := self._union(first_rows, DENSE)):
+        start, order = paging.start, order or ORDERS[self.filters.order]
+        if not (stores := self._stores(DENSE)):
             return Page([])
-        # As text, a place comes back exactly, even one that Python has no date for.
-        sql = f"""SELECT {COLUMNS}, place::text AS mark FROM ({branches}) stores
-            ORDER BY place {direction}, store {direction}, id {direction} LIMIT {limit}"""
+        sql = FirstRows(order, start, paging.limit + 1, self._has_words).among(stores)
         try:
             found = fetch(sql, {**self.params, "after": start and start.key[0]})
         except DataError:
@@ -132,18 +102,17 @@ class Selection:
         rows = self.rows("store || ':' || id")
         return [ref for (ref,) in fetch(f"{rows} LIMIT {limit}", self.params)] if rows else []
 
-    def _union(self, select: Callable[[Carrier, str], str], dense: int | None = None) -> str | None:
-        shortlists = shortlist(self.filters.q, dense)
-
-        def branch(carrier: Carrier, view: str) -> str | None:
-            ids = shortlists.get(carrier.name)
-            if ids == [] or not (where := self._where(carrier)):
-                return None
+    def _stores(self, dense: int | None = None) -> dict[Carrier, str]:
+        """FROM and WHERE for each store that may hold a match, all but the words."""
+        shortlists, stores = shortlist(*self._queries, most=dense), {}
+        for carrier in carriers():
+            ids, view = shortlists.get(carrier.name), carrier.view(self.access)
+            if ids == [] or not view or not (where := self._where(carrier)):
+                continue
             if ids:
                 where += f" AND id = ANY('{{{','.join(map(str, ids))}}}'::bigint[])"
-            return select(carrier, f"FROM {view} WHERE {where}")
-
-        return union(self.access, branch)
+            stores[carrier] = f"FROM {view} WHERE {where}"
+        return stores
 
     def _where(self, carrier: Carrier) -> str | None:
         if self.filters.store and carrier.name not in self.filters.store:
@@ -151,6 +120,7 @@ class Selection:
         if not all(map(carrier.carries, self._axes)) or not (also := self.also(carrier)):
             return None
         conditions = [*self._conditions, f"({also})"]
+        conditions += [lacks(carrier, axis) for axis in self.filters.missing]
         if self.filters.origin:
             if not (stems := stems_from(self.access, self.filters.origin, carrier)):
                 return None
@@ -164,7 +134,6 @@ class Selection:
     def _common_conditions(self) -> Iterator[str]:
         filters = self.filters
         yield "active" if filters.state == ACTIVE else "NOT active"
-        yield from (LACKS[axis] for axis in filters.missing)
         if filters.entity:
             yield f"entity_ids @> {self._param(list(filters.entity))}::int[]"
         if filters.theme:
@@ -206,21 +175,19 @@ class Selection:
         return f"%({name})s"
 
 
+def lacks(carrier: Carrier, axis: str) -> str:
+    """SQL. Without a test for NULL, which the largest stores don't need, their indexes serve it."""
+    if axis == Axis.TIME:
+        return "anchor_id IS NULL"
+    array = "entity_ids" if axis == Axis.ENTITY else "themes"
+    field = carrier.model.fields().get(array)
+    is_empty = f"{array} = '{{}}'"
+    return is_empty if field and not field.null else f"({is_empty} OR {array} IS NULL)"
+
+
 def emotion_key(sql: str) -> str:
     """The same for "Ärger" and "aerger"."""
     key = f"lower(btrim({sql}))"
     for umlaut, spelled in ("ä", "ae"), ("ö", "oe"), ("ü", "ue"), ("ß", "ss"):
         key = f"replace({key}, '{umlaut}', '{spelled}')"
     return key
-
-
-def _beyond(start: Cursor, carrier: Carrier, order: Order) -> str:
-    """The rows after the cursor. Of equal places, the order goes by store and then by id."""
-    match start.key:
-        case [str(), str(store), int(last_id)]:
-            past = "<" if order.descending else ">"
-            later, tied = (f"{order.column} {sign} %(after)s" for sign in (past, f"{past}="))
-            if carrier.name == store:
-                return f"{tied} AND ({later} OR id {past} {last_id})"
-            return tied if (carrier.name < store) == order.descending else later
-    raise foreign_cursor()

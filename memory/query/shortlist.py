@@ -14,9 +14,9 @@ Shortlist = dict[str, list[int]]
 """Ids by store. A store that it lacks has to be read in full."""
 
 
-def shortlist(query: str, most: int | None = None) -> Shortlist:
-    """It leaves out a store with more than `most` rows in the index, where matches are dense."""
-    if not tsquery(query):
+def shortlist(*queries: str, most: int | None = None) -> Shortlist:
+    """For any of the queries. It leaves out a store in which the index has more than `most`."""
+    if not all(map(tsquery, queries)):
         return {}
     # Read first: whatever a horizon vouches for is in the index by then.
     moment, known = versions.moment(), horizons()
@@ -29,7 +29,10 @@ def shortlist(query: str, most: int | None = None) -> Shortlist:
             SELECT number FROM {Words._meta.db_table} WHERE terms @@ %s::tsquery
         ) SELECT number FROM found LIMIT {limit}
     )"""
-    asked = [tsquery(query, mark(carrier.name)) for carrier in stores]
+    asked = [
+        " | ".join(f"({tsquery(query, mark(carrier.name))})" for query in queries)
+        for carrier in stores
+    ]
     [found] = fetch(f"SELECT {', '.join(lookup for _store in stores)}", asked)
     sparse = {
         carrier: ids

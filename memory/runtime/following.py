@@ -1,7 +1,8 @@
-"""When short-term memory is compared with Redis, which costs Redis three commands an entry.
+"""When short-term memory is compared with Redis, which costs Redis two commands an entry.
 
 While somebody is asking, the worker compares every entry. Otherwise it looks only for keys that
-came or went, and the next request makes the comparison itself.
+came or went, and the next request makes the comparison itself. Where either takes long, the worker
+rests in between, as Redis serves nobody else while it works for us.
 """
 
 import logging
@@ -21,6 +22,8 @@ from novaberg_admin.web.failures import as_refusal
 
 ATTENTION_SECONDS = 50
 CURRENT_SECONDS = 3
+QUICK_SECONDS, REST, LONGEST_REST = 0.2, 8, 3
+"""A round that isn't quick adds a rest of so many times the excess, up to so many seconds."""
 PAIR_PATHS = ("/p/", "/api/v1/pairs/")
 
 # Two unlogged sequences hold the times, in milliseconds. Setting one is no transaction, so to
@@ -34,15 +37,18 @@ _trusted_until = 0.0
 
 @routine(_("Following short-term memory"), every=2)
 def follow() -> None:
-    if _age(ASKED) < ATTENTION_SECONDS:
-        left_out = sync()
-        _stamp(COMPARED)
-    else:
-        left_out = sync(keys_only=True)
+    is_asked, started = _age(ASKED) < ATTENTION_SECONDS, time.monotonic()
+    left_out = sync(keys_only=not is_asked)
+    excess = max(time.monotonic() - started - QUICK_SECONDS, 0)
+    rest = min(REST * excess, LONGEST_REST)
+    if is_asked:
+        # No request should take the work over before the next round has ended.
+        _stamp(COMPARED, ahead=1.5 * rest)
     if settings.REDIS_URL and (problem := hashes.notice()):
         raise Unavailable(problem)
     if left_out:
         raise Unavailable(_("Some short-term entries are malformed, and are left out."))
+    time.sleep(rest)
 
 
 def before_request(path: str) -> None:
@@ -64,8 +70,8 @@ def before_request(path: str) -> None:
         _trusted_until = time.monotonic() + 1
 
 
-def _stamp(clock: str) -> None:
-    fetch(f"SELECT setval('{clock}', {_NOW})")
+def _stamp(clock: str, ahead: float = 0) -> None:
+    fetch(f"SELECT setval('{clock}', {_NOW} + {round(1000 * ahead)})")
 
 
 def _age(clock: str) -> float:

@@ -25,6 +25,7 @@ STORED_IN = {
 }
 LONGEST_INDEXED = 300
 """In characters. An entry of a PostgreSQL index holds some 2,700 bytes."""
+_KEY = re.compile(r"kzg:.*:[0-9]{1,18}", re.DOTALL)
 _LATEST = ShortTermEntry.NEVER.timestamp()
 
 Stored = Mapping[str, bytes | None]
@@ -36,7 +37,7 @@ def key_of(user_id: str, character_id: str, number: int) -> str:
 
 
 def is_key(text: str) -> bool:
-    return bool(re.fullmatch(r"kzg:.*:[0-9]{1,18}", text, re.DOTALL))
+    return bool(_KEY.fullmatch(text))
 
 
 def decode(key: str, stored: Stored, expiry_ms: int) -> Values:

@@ -40,10 +40,11 @@ function functions.scan(cursor)
   local digests = {}
   for _, name in ipairs(page[2]) do
     local key = name:sub(1, #RETIRED) == RETIRED and name:sub(#RETIRED + 1) or name
-    local number = key:match('^kzg:[^%z]*:(%d+)$')
-    if number and #number <= 18 and locate(key) == name then
+    local whole, _, values = state(name)
+    local is_live = key == name and values[1]
+    if is_live or locate(key) == name then
       digests[#digests + 1] = key
-      digests[#digests + 1] = (state(name))
+      digests[#digests + 1] = whole
     end
   end
   return {page[1], digests}

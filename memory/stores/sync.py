@@ -84,10 +84,9 @@ def _empty_unless_followed() -> None:
 
 def _came_or_went() -> list[str]:
     current, _broken = hashes.keys()
-    known = dict(ShortTermEntry.objects.values_list("key", "expires_at"))
-    moment = now()
-    overdue = {key for key, expiry in known.items() if expiry < moment}
-    return list((current ^ known.keys()) | overdue)
+    known = set(ShortTermEntry.objects.values_list("key", flat=True))
+    overdue = ShortTermEntry.objects.filter(expires_at__lt=now()).values_list("key", flat=True)
+    return list((current ^ known) | set(overdue))
 
 
 def outdated() -> list[str]:

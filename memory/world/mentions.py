@@ -56,7 +56,7 @@ class Mentions:
             is_free = "entity_ids = '{}'" if carrier is OBJECTS else f"NOT {_BOUND}"
             return f"{is_free} AND ({_names_it('text')} OR {_names_it('title')})"
 
-        return Selection(access, Filters(), condition, self._params)
+        return Selection(access, Filters(), condition, self._params, self.names)
 
     def concerning(self, access: Access, filters: Filters | None = None) -> Selection:
         """All that are bound to the entity, or name it in their text or a theme."""

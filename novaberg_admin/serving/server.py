@@ -1,5 +1,6 @@
 """The web server: granian, with workers that never outlive it."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -129,6 +130,7 @@ def _application() -> Any:
     from novaberg_admin.wsgi import application
 
     get_resolver().check()  # Imports every view now, and not during the first request.
+    gc.freeze()  # Or each full collection would hold up a request for a tenth of a second.
     return application
 
 

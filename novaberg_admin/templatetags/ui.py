@@ -1,11 +1,13 @@
 """Tags that every template has without loading them."""
 
+from collections.abc import Hashable
 from typing import Any
 
 from django import template
-from django.template.loader import render_to_string
+from django.template.base import FilterExpression, Parser, Token
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
+from django.utils.translation import get_language
 
 from novaberg_admin.web import sections, slots
 
@@ -19,16 +21,39 @@ def link(context: template.Context, name: str, /, *args: object, **query: Any) -
     return url
 
 
+@register.tag
+def once(parser: Parser, token: Token) -> template.Node:
+    """`{% once a b %}` renders what it holds once for each pair, language and these values."""
+    values = [parser.compile_filter(name) for name in token.split_contents()[1:]]
+    content = parser.parse(["endonce"])
+    parser.delete_first_token()
+    return _Once(content, values)
+
+
+class _Once(template.Node):
+    def __init__(self, nodelist: template.NodeList, values: list[FilterExpression]) -> None:
+        self.nodelist, self.values = nodelist, values
+        self.rendered: dict[Hashable, str] = {}
+
+    def render(self, context: template.Context) -> str:
+        access = context.get("access")
+        pair = access and (access.user_id, access.character_id, access.can_write)
+        key = pair, get_language(), *(value.resolve(context) for value in self.values)
+        if key not in self.rendered:
+            self.rendered[key] = self.nodelist.render(context)
+        return self.rendered[key]
+
+
 @register.simple_tag
 def icon(name: str) -> SafeString:
     return format_html('<i class="icon i-{}"></i>', name)
 
 
-@register.simple_block_tag
-def bulkbar(content: SafeString, url: str, label: str) -> SafeString:
+@register.simple_block_tag(takes_context=True)
+def bulkbar(context: template.Context, content: SafeString, url: str, label: str) -> SafeString:
     """The bar for the boxes with `form="bulk"`. Its buttons post them to `url`."""
-    values = {"content": content, "url": url, "label": label}
-    return render_to_string("components/bulk.html", values)
+    with context.push(content=content, url=url, label=label):
+        return _included(context, "components/bulk.html")
 
 
 @register.simple_tag(takes_context=True)
@@ -48,19 +73,18 @@ def store_notice() -> str:
 @register.simple_tag(takes_context=True)
 def slot(context: template.Context, name: str) -> SafeString:
     """What higher apps add to this place on a page."""
+    return SafeString("".join(_included(context, part) for part in slots.templates[name]))
+
+
+def _included(context: template.Context, name: str) -> SafeString:
     assert context.template
-    parts = map(context.template.engine.get_template, slots.templates[name])
-    return SafeString("".join(part.render(context) for part in parts))
+    return context.template.engine.get_template(name).render(context)
 
 
 @register.simple_tag(takes_context=True)
-def current_section(context: template.Context, groups: Any) -> str:
+def current_section(context: template.Context) -> str:
     """The section whose URL is the longest start of the page's, or of its `section_url`."""
     path = context.get("section_url") or context["request"].get_full_path()
-    links = [
-        (len(url), item.name)
-        for _label, links in groups
-        for item, url in links
-        if path.startswith(url)
-    ]
-    return str(max(links, default=(0, ""))[1])
+    urls = {name: context["access"].url(name) for name in sections.sections}
+    holding = [name for name, url in urls.items() if path.startswith(url)]
+    return max(holding, key=lambda name: len(urls[name]), default="")

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from functools import reduce
-from operator import attrgetter, or_
+from heapq import nlargest, nsmallest
+from operator import attrgetter, itemgetter, or_
 from typing import Annotated, Any, Generic, NamedTuple, Self, TypeVar
 
 import orjson
@@ -99,16 +100,18 @@ def page_of_list(
     def plain_key(item: Item) -> list[Any]:
         return [part.isoformat() if isinstance(part, date) else part for part in key_of(item)]
 
-    start = paging.start
+    start, keyed = paging.start, ((plain_key(item), item) for item in items)
+    backwards = bool(start and start.backwards)
+    if start:
+        edge = list(start.key)
+        keyed = (each for each in keyed if (each[0] < edge if backwards else each[0] > edge))
     try:
-        if start and start.backwards:
-            items = [item for item in items if plain_key(item) < list(start.key)]
-        elif start:
-            items = [item for item in items if plain_key(item) > list(start.key)]
+        nearest = (nlargest if backwards else nsmallest)(paging.limit + 1, keyed, itemgetter(0))
     except TypeError:
-        raise foreign_cursor() from None
-    ordered = sorted(items, key=plain_key, reverse=bool(start and start.backwards))
-    return cut(ordered[: paging.limit + 1], paging, plain_key)
+        if start:
+            raise foreign_cursor() from None
+        raise
+    return cut([item for _key, item in nearest], paging, plain_key)
 
 
 def cut(found: Sequence[Item], paging: Paging, key_of: Callable[[Item], Key]) -> Page[Item]:

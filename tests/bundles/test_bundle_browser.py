@@ -6,6 +6,8 @@ from tests.novaberg import node
 
 def test_a_count_that_is_being_renewed_renews_itself(tab, monkeypatch):
     monkeypatch.setattr(cache, "SMALL_STORE", 0)
+    monkeypatch.setattr(cache, "SHORTEST_TRUST", 0)
+    monkeypatch.setattr(cache, "REST", 0)
     node()
     page = tab.open("memories/")
     expect(page.locator("#total")).to_have_text("1 memory")

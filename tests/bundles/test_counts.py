@@ -2,6 +2,8 @@
 
 import itertools
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from threading import Event
 from urllib.parse import urlsplit
@@ -13,6 +15,7 @@ from django.db import connection, transaction
 from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
 
+from memory.binding.actions import Binding, bind
 from memory.health.checks import edges
 from memory.query import facets
 from memory.query.filters import Filters
@@ -38,6 +41,7 @@ def counted(monkeypatch):
 def large(monkeypatch):
     monkeypatch.setattr(cache, "SMALL_STORE", 0)
     monkeypatch.setattr(cache, "REST", 0)
+    monkeypatch.setattr(cache, "SHORTEST_TRUST", 0)
     cache.forget_all()
 
 
@@ -133,7 +137,7 @@ def test_a_request_scans_no_large_table_to_tell_whether_it_has_changed(nova, lar
     assert not [query for query in queries if "FROM lzg_knoten" in query["sql"]]
 
 
-def test_a_count_in_the_background_rests(nova, large, monkeypatch):
+def test_a_count_rests_and_meanwhile_only_a_curators_change_marks_it(nova, large, monkeypatch):
     monkeypatch.setattr(cache, "REST", 10**6)
     numbers = itertools.count(1)
 
@@ -144,10 +148,48 @@ def test_a_count_in_the_background_rests(nova, large, monkeypatch):
     assert counted() == (1, False)
     node()
     eventually(lambda: counted() == (2, False))
-    node()
+    ref = f"lzg:{node().pk}"
+    assert counted() == (2, False)
+    bind(nova, [ref], Binding(add_themes=["Garten"]))
     for _ in range(5):
         assert counted() == (2, True)
         time.sleep(0.03)
+
+
+def test_requests_that_want_one_count_at_once_share_it(nova):
+    made = []
+
+    def count():
+        made.append(time.sleep(0.1))
+
+    def ask(_number):
+        with closing(connection):
+            cache.remember("meister", "shared", count, [Node])
+
+    with ThreadPoolExecutor(3) as pool:
+        list(pool.map(ask, range(3)))
+    assert len(made) == 1
+
+
+@pytest.mark.parametrize("path", ["themes/", "entities/", "time/?by=written"])
+def test_a_large_stores_index_waits_for_no_count_and_claims_no_emptiness(
+    curator, large, monkeypatch, path
+):
+    node(themes=["Garten"], entity_ids=[entity().pk])
+    count, free = facets._count, Event()
+    monkeypatch.setattr(facets, "_count", lambda *asked: free.wait(60) and count(*asked))
+    try:
+        page = curator.page(path).text
+    finally:
+        free.set()
+    assert ("load delay" in page, 'class="empty"' in page) == (True, False)
+    assert '<span class="count">1</span>' in settled(curator, path)
+
+
+def test_a_row_counts_once_for_a_theme_however_often_it_spells_it(nova):
+    node(themes=["Garten", "garten", "Garten", "GARTEN ", "Haus", "haus"])
+    node(themes=["garten", "Haus"]), node(themes=["GARTEN "]), node(themes=["garten"])
+    assert facets.facet(nova, Filters(), "themes") == {"garten": 4, "Haus": 2}
 
 
 def test_a_count_within_a_change_sees_that_change(nova):

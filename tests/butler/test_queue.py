@@ -9,7 +9,7 @@ from django.utils.timezone import now
 
 from memory.butler.actions.decisions import later
 from memory.butler.models import Decision
-from memory.butler.queue import loose_count
+from memory.butler.queue import Queue
 from novaberg_admin.database import fetch
 from tests import novaberg as nb
 from tests.people import signed_in
@@ -67,11 +67,11 @@ def test_a_list_that_shrinks_skips_nothing(curator):
 def test_the_count_follows_a_memory_that_returns_by_the_clock(nova):
     nb.node()
     later(nova, [f"lzg:{nb.node().pk}"])
-    assert loose_count(nova) == 1
+    assert Queue(nova).latest_count().value == 1
     Decision.objects.update(later_until=now() + timedelta(seconds=0.4))
-    loose_count(nova)
+    Queue(nova).latest_count()
     time.sleep(0.4)
-    assert loose_count(nova) == 2
+    assert Queue(nova).latest_count().value == 2
 
 
 def test_missing_asks_for_one_axis_and_filters_narrow_it(curator):

@@ -64,7 +64,7 @@ def test_no_cached_fragment_cuts_through_an_element():
             self.lowest = min(self.lowest, self.depth)
 
     for name, text in sources().items():
-        for fragment in re.findall(r"{% cache .*?%}(.*?){% endcache", text, re.DOTALL):
+        for fragment in re.findall(r"{% once .*?%}(.*?){% endonce", text, re.DOTALL):
             nesting = Nesting()
             nesting.feed(fragment)
             assert (nesting.depth, nesting.lowest) == (0, 0), name

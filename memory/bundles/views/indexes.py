@@ -1,5 +1,6 @@
 """The index pages: every theme and date, each leading to its bundle."""
 
+from collections import Counter
 from datetime import date
 from typing import Annotated, Any
 
@@ -13,7 +14,7 @@ from rest_framework.serializers import DateField
 
 from memory.bundles.heat import ANCHOR, WRITTEN, HeatMap
 from memory.bundles.indexes import IndexInput, index_page
-from memory.query.facets import facet
+from memory.query.facets import facet_at_hand
 from memory.query.filters import Filters
 from memory.ui.links import last_of_month
 from memory.ui.rows import Chips
@@ -32,13 +33,15 @@ class TimeInput(Input):
 @pair_page
 def themes(request: HttpRequest, access: Access) -> HttpResponse:
     asked = IndexInput.read(without_blanks(request.GET))
-    counts, chips, typed = facet(access, Filters(), "themes"), Chips(access), fold(asked.q)
+    counted, renewing = facet_at_hand(access, Filters(), "themes")
+    counts, chips, typed = counted or Counter(), Chips(access), fold(asked.q)
     found = {name: (name, n) for name, n in counts.items() if not typed or typed in fold(name)}
     page = index_page(asked, found)
     context = {
         "items": [(chips.theme(name), "", counts[name], name, name) for name in page.items],
         "page": page,
         "asked": asked,
+        "renewing": renewing,
         "selects": "themes" if access.can_write else None,
     }
     return render(request, "bundles/themes.html", context)
@@ -48,12 +51,11 @@ def themes(request: HttpRequest, access: Access) -> HttpResponse:
 @pair_page
 def time(request: HttpRequest, access: Access) -> HttpResponse:
     asked = TimeInput.read(without_blanks(request.GET))
-    periods = facet(
-        access, Filters(), "anchor_periods" if asked.by == ANCHOR else "written_periods"
-    )
-    heat = HeatMap(access, asked.by, periods)
+    name = "anchor_periods" if asked.by == ANCHOR else "written_periods"
+    periods, renewing = facet_at_hand(access, Filters(), name)
+    heat = HeatMap(access, asked.by, periods or Counter())
     month = asked.month or max((each for each in heat.months if each <= localdate()), default=None)
-    context: dict[str, Any] = {"by": asked.by, "years": heat.years(month)}
+    context: dict[str, Any] = {"by": asked.by, "years": heat.years(month), "renewing": renewing}
     if month and month in heat.months:
         context |= {
             "month": heat.span(date_format(month, "F Y"), month, last_of_month(month)),

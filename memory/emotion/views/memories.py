@@ -12,7 +12,8 @@ from memory.emotion import bundle, fading
 from memory.emotion.charts.chart import answer
 from memory.query import lookup
 from memory.query.filters import Filters
-from memory.query.selection import Order, Selection
+from memory.query.ordering import Order
+from memory.query.selection import Selection
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.emotion_constants import configured
 from memory.ui.rows import rows

@@ -1,5 +1,6 @@
 """The lists of entities."""
 
+from collections import Counter
 from typing import Annotated
 
 from django.db.models.functions import Coalesce
@@ -12,7 +13,7 @@ from memory.entities.cards import cards
 from memory.entities.duplicates import duplicates
 from memory.entities.finding import entities_named
 from memory.entities.tables import ENTITIES
-from memory.query.facets import facet
+from memory.query.facets import facet_at_hand
 from memory.query.filters import Filters
 from memory.stores.models import Entity, EntityType
 from memory.ui.rows import Chips
@@ -30,8 +31,11 @@ class EntityIndexInput(IndexInput):
 @pair_page
 def index(request: HttpRequest, access: Access) -> HttpResponse:
     asked = EntityIndexInput.read(without_blanks(request.GET))
-    counts, chips = facet(access, Filters(), "entities"), Chips(access)
+    counted, renewing = facet_at_hand(access, Filters(), "entities")
+    counts, chips = counted or Counter(), Chips(access)
     found = entities_named(access, asked.q).order_by()
+    if counted is None:
+        found = found.none()
     if asked.type:
         found = found.filter(type=asked.type)
     names = found.values_list("pk", "name")
@@ -46,6 +50,7 @@ def index(request: HttpRequest, access: Access) -> HttpResponse:
         "items": [item(shown[pk]) for pk in page.items if pk in shown],
         "page": page,
         "asked": asked,
+        "renewing": renewing,
         "types": EntityType.choices,
         "selects": "entities" if ENTITIES.can_edit(access) else "",
     }
