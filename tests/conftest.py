@@ -87,10 +87,11 @@ def stores(servers):
 
 @pytest.fixture
 def demo(stores):
-    """The demo, loaded afresh."""
-    from memory.demo import load_demo
+    """The demo's stories and defects, loaded afresh, without its thousands of further thoughts."""
+    from memory.demo.load import write_demo
+    from memory.demo.plan import STORIES
 
-    load_demo()
+    write_demo(STORIES)
 
 
 @pytest.fixture

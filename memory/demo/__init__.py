@@ -14,5 +14,4 @@ def load_demo() -> None:
         from memory.demo.load import write_demo
 
         write_demo()
-        conversion.note_imitated()
     conversion.convert()

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from memory.demo import defects, history, recollections
+from memory.demo import conversion, defects, history, recollections
 from memory.demo.bulk import Bulk
 from memory.demo.conversations import Conversations
 from memory.demo.mind import Mind
@@ -30,10 +30,11 @@ SEARCHED = {
 }
 
 
-def write_demo() -> None:
-    with generating(DEMO, seed=1) as minds:
+def write_demo(plans: Sequence[Plan] = DEMO) -> None:
+    with generating(plans, seed=1) as minds:
         defects.plant(*minds)
     history.plant(minds[0])
+    conversion.note_imitated()
 
 
 @contextmanager

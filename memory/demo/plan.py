@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from memory.meaning.associations import STRONGEST
 
@@ -29,8 +29,10 @@ class Plan:
         return {"user_id": self.user_id, "character_id": self.character_id}
 
 
-DEMO = [
+STORIES = [
     Plan("demo", "nova", "demo-nova", knowledge=32, files=18),
     Plan("demo", "aria", "demo-aria", knowledge=4, files=3, days=180),
     Plan("demo-en", "nova", "demo-en-nova", knowledge=6, files=3),
 ]
+"""Only what is written out, which loads quickly."""
+DEMO = [replace(STORIES[0], nodes=3000, short_term=400), *STORIES[1:]]

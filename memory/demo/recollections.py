@@ -24,7 +24,7 @@ def add(mind: Mind) -> None:
         part = slice(max(end - stretch, 0), end)
         graph = Graph(whole.vertices[part], whole.vectors[part], whole.constants)
         for links in graph.links(graph.position):
-            for target in links.strongest(count):
+            for target in _highest(links.outgoing, ~np.isnan(links.outgoing), count):
                 mind.bulk.add(Edge, **graph.edge(links, target))
             mind.bulk.flush_if_full()
         if end == len(whole.vertices):

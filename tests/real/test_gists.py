@@ -6,7 +6,8 @@ from random import Random
 
 import pytest
 
-from memory.demo import load_demo
+from memory.demo.load import write_demo
+from memory.demo.plan import STORIES
 from memory.meaning import embedder, signatures
 from memory.stores.models import Node
 from tests import novaberg
@@ -16,7 +17,7 @@ OTHERS = 300
 
 
 def demo_texts():
-    load_demo()
+    write_demo(STORIES)
     texts = set(Node.objects.filter(user_id="demo").values_list("text", flat=True))
     return Random(1).sample(sorted(texts), min(len(texts), OTHERS))
 
