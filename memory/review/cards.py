@@ -9,14 +9,14 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
 from memory.authoring.actions import inheritance
+from memory.claims.marks import Piece, marked
+from memory.claims.verdicts import Verdict
 from memory.conversations.origins import origins
 from memory.conversations.turns import Turn
 from memory.query import lookup
 from memory.query.memories import Memory
 from memory.review.actions import majority_time, stamp
 from memory.review.queues import Case
-from memory.review.rules.marks import Piece, marked
-from memory.review.rules.verdicts import Verdict
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.refs import by_store
 from memory.ui.rows import Chips, Row, rows

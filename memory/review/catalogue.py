@@ -9,14 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory.review.rules.statements import Statement
-from memory.review.rules.verdicts import Verdict, may_share_a_group, verdict
+from memory.claims.statements import Statement
+from memory.claims.verdicts import Dispute, Verdict, dispute, may_share_a_group, verdict
 
 CANDIDATES = 6
 MOST_POSTINGS = 8000
 """Words are looked up from the rarest on, until they have led to this many groups."""
 COMPARED_MEMBERS = 2
 MOST_CLASHES = 3
+MOST_RIVALS = 200
+"""Of the groups that say where one subject is, the latest are compared."""
 
 
 class Member(NamedTuple):
@@ -35,6 +37,7 @@ class Group:
 class Findings(NamedTuple):
     home: Group | None
     clashes: dict[Group, Verdict]
+    """In a number or a negation."""
 
 
 Cosines = Callable[[Sequence[int]], Sequence[float]]
@@ -75,13 +78,25 @@ class Catalogue:
         clashes: dict[Group, Verdict] = {}
         for group, found in self._verdicts(new, cosines):
             if found is not Verdict.REPEAT:
-                if len(clashes) < MOST_CLASHES:
+                if found is not Verdict.PLACE and len(clashes) < MOST_CLASHES:
                     clashes[group] = found
             elif not home:
                 statements = {each.statement for each in group.members} - {new}
                 if all(may_share_a_group(new, each) for each in statements):
                     home = group
         return Findings(home, {group: why for group, why in clashes.items() if group is not home})
+
+    def disputes(self, new: Statement) -> dict[Group, Dispute]:
+        """Every group that names another place, so that one answer can settle them all."""
+        places = {at for cue in _claims(new) for at in self._postings.get(cue, [])[-MOST_RIVALS:]}
+        found = {
+            self._groups[at]: matter
+            for at in sorted(places)
+            for member in self._groups[at].members[:COMPARED_MEMBERS]
+            if (matter := dispute(new, member.statement))
+        }
+        latest = list(dict.fromkeys(reversed(found.values())))[:MOST_CLASHES]
+        return {group: matter for group, matter in found.items() if matter in latest}
 
     def _verdicts(self, new: Statement, cosines: Cosines) -> Iterator[tuple[Group, Verdict]]:
         """Vectors are costly to read, so they are asked for only where they can decide."""

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from hashlib import blake2b
 from typing import NamedTuple
 
 from django.db import transaction
 from django.utils.translation import gettext_lazy as _
 
+from memory.claims.statements import statement
+from memory.claims.verdicts import Dispute, Verdict
 from memory.meaning.models import Renewal
 from memory.meaning.vectors import Vector, batches, hash_vectors, unpacked
 from memory.review.catalogue import Catalogue, Member
 from memory.review.models import Clash, Reading
-from memory.review.rules.statements import statement
 from memory.review.sources import IS_ITS_READING, OF_PAIR, READINGS, STORES, pair_of, recallable
 from memory.stores import codec
 from memory.stores.declared import LONG_TERM, SHORT_TERM
@@ -123,9 +125,19 @@ def _examine(access: Access, catalogue: Catalogue, identities: list[str]) -> Non
         said = statement(memory.text, local(memory.written_at).date())
         home, opposed = catalogue.examine(said, partial(vectors.cosines, pk))
         group_id = home.id if home else pk
+        clashes |= {(*sorted([group.id, group_id]), why, None) for group, why in opposed.items()}
+        clashes |= {_of_places(group_id, g.id, d) for g, d in catalogue.disputes(said).items()}
         catalogue.add(Member(pk, said), group_id)
-        clashes |= {(*sorted([group.id, group_id]), why) for group, why in opposed.items()}
     patiently(partial(_save, access, catalogue, list(unread.values()), list(clashes)))
+
+
+def _of_places(own: int, other: int, disputed: Dispute) -> tuple[int, int, Verdict, int]:
+    """The same matter has the same number, and the same place first, from either side."""
+    (first, first_group), (second, second_group) = sorted(
+        [(disputed.here, own), (disputed.there, other)]
+    )
+    matter = blake2b(repr([disputed.kind, disputed.subject, first, second]).encode(), digest_size=7)
+    return first_group, second_group, Verdict.PLACE, int.from_bytes(matter.digest())
 
 
 @transaction.atomic
@@ -151,7 +163,7 @@ def _save(
         if memory.store == LONG_TERM.name or memory.identity in alive
     ]
     insert_rows(Reading, readings)
-    names = "first_group", "second_group", "reason"
+    names = "first_group", "second_group", "reason", "matter"
     insert_rows(Clash, [dict(zip(names, each, strict=True)) | pair for each in clashes])
 
 

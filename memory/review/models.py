@@ -36,6 +36,8 @@ class Clash(PairRow):
     first_group = models.BigIntegerField()
     second_group = models.BigIntegerField()
     reason = models.TextField()
+    matter = models.BigIntegerField(null=True)
+    """Shared by all clashes between two places of one subject. Their first groups agree."""
 
     class Meta:
         default_permissions = ()

@@ -1,15 +1,17 @@
 """The two queues: what the worker has found, as far as it still holds and is still open."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
+from django.db.models import QuerySet
+
+from memory.claims.verdicts import Verdict
 from memory.dismissals.kinds import Subject
 from memory.dismissals.models import Dismissal
 from memory.query.memories import Memory
 from memory.review.models import Clash, Reading
-from memory.review.rules.verdicts import Verdict
 from memory.review.sources import IS_ITS_READING, OF_PAIR, READINGS, STORES, pair_of, recallable
 from memory.review.tables import BOTH_KEPT, NOT_THE_SAME
 from novaberg_admin import cache
@@ -24,6 +26,8 @@ FEW_UNREAD = 20
 """Up to this many memories that the worker has yet to compare don't make a count provisional."""
 Side = dict[str, str]
 """Memories that say the same: their references by identity, the newest first."""
+Camps = tuple[set[int], set[int]]
+"""The groups on either side of a contradiction."""
 
 
 class Case(NamedTuple):
@@ -97,12 +101,11 @@ def of_groups(access: Access, groups: Collection[int] | None = None) -> list[Cas
     clashes = Clash.objects.of(access)
     if groups is not None:
         clashes = clashes.filter(first_group__in=groups, second_group__in=groups)
-    reasons = {
-        (first, second): Verdict(reason)
-        for first, second, reason in clashes.values_list("first_group", "second_group", "reason")
-    }
     apart, kept = _Together(NOT_THE_SAME.subjects(access)), _Together(BOTH_KEPT.subjects(access))
-    members = _members(access, groups, literal_sql(clashes.values("first_group", "second_group")))
+    rows = _members(access, groups, literal_sql(clashes.values("first_group", "second_group")))
+    members: dict[int, Side] = defaultdict(dict)
+    for group, identity, ref in rows:
+        members[group][identity] = ref
     sides = {group: _parted(side, apart) for group, side in members.items()}
     cases = [
         Case(Verdict.REPEAT, (group,), (tuple(side.values()),))
@@ -110,16 +113,35 @@ def of_groups(access: Access, groups: Collection[int] | None = None) -> list[Cas
         for side in parts
         if len(side) > 1
     ]
-    age = {group: at for at, group in enumerate(members)}
-    for both, reason in reasons.items():
-        if all(group in sides for group in both):
-            older, newer = sorted(both, key=age.__getitem__, reverse=True)
-            cases += [
-                Case(reason, both, (tuple(one.values()), tuple(other.values())))
-                for one, other in product(sides[older], sides[newer])
-                if not kept.has(one, other)
-            ]
+    age = {identity: at for at, (_group, identity, _ref) in enumerate(rows)}
+    for reason, camps in _camps(clashes):
+        both = tuple(sorted(chain(*camps)))
+        parts = [[part for group in camp for part in sides.get(group, ())] for camp in camps]
+        if reason is Verdict.PLACE and all(parts):
+            parts = [[_united(camp, age)] for camp in parts]
+        for two in product(*parts):
+            if not kept.has(*two):
+                older, newer = sorted(two, key=lambda side: age[next(iter(side))], reverse=True)
+                cases.append(Case(reason, both, (tuple(older.values()), tuple(newer.values()))))
     return cases
+
+
+def _camps(clashes: QuerySet[Clash]) -> list[tuple[Verdict, Camps]]:
+    """All groups that have Anna in Leipzig stand against all that have her in Freiburg."""
+    found: dict[object, tuple[Verdict, Camps]] = {}
+    rows = clashes.values_list("first_group", "second_group", "reason", "matter")
+    for first, second, reason, matter in rows:
+        _reason, camps = found.setdefault(
+            matter or (first, second), (Verdict(reason), (set(), set()))
+        )
+        camps[0].add(first)
+        camps[1].add(second)
+    return list(found.values())
+
+
+def _united(parts: Iterable[Side], age: dict[str, int]) -> Side:
+    everyone = ChainMap(*parts)
+    return {identity: everyone[identity] for identity in sorted(everyone, key=age.__getitem__)}
 
 
 def _all(access: Access) -> Counted[Queues]:
@@ -137,8 +159,8 @@ def _counting(access: Access) -> tuple[Hashable, Callable[[], Queues], cache.Tab
 
 def _members(
     access: Access, groups: Collection[int] | None, clashes: str | None
-) -> dict[int, Side]:
-    """The group with the newest memory comes first."""
+) -> list[tuple[int, str, str]]:
+    """Group, identity and reference of each, the newest first."""
     # Named outright, a few memories are looked up. A join alone would read all of them.
     wanted = f"""m.identity = ANY(ARRAY(
         SELECT identity FROM {READINGS} r
@@ -149,16 +171,12 @@ def _members(
             SELECT group_id FROM {READINGS} GROUP BY 1 HAVING count(*) > 1
             UNION SELECT unnest(ARRAY[first_group, second_group]) FROM ({clashes}) clashes
         )"""
-    rows = fetch(
+    return fetch(
         f"""SELECT group_id, m.identity, m.store || ':' || m.id FROM {recallable(access)}
         JOIN {READINGS} r ON {IS_ITS_READING} WHERE {wanted}
         ORDER BY written_at DESC, m.id DESC""",
         pair_of(access) | {"groups": list(groups or ())},
     )
-    members: dict[int, Side] = defaultdict(dict)
-    for group, identity, ref in rows:
-        members[group][identity] = ref
-    return members
 
 
 class _Together:

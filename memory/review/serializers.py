@@ -10,8 +10,8 @@ from rest_framework.serializers import (
 )
 
 from memory.binding.serializers import RefList, RefsInput
+from memory.claims.verdicts import Verdict
 from memory.review.actions import Choice
-from memory.review.rules.verdicts import Verdict
 from memory.stores.refs import parse
 from novaberg_admin.errors import Invalid
 from novaberg_admin.web import inputs
@@ -69,6 +69,7 @@ class ContradictionAnswer(Input):
     decision: Annotated[str, inputs.Choice([FIRST, SECOND, BOTH])]
     first: Annotated[Sequence[str], RefList(allow_empty=False)]
     second: Annotated[Sequence[str], RefList(allow_empty=False)]
+    offered: Annotated[Sequence[str], RefList()] = ()
     seen: Annotated[Sequence[str], RefList()] = ()
 
     @property
@@ -76,4 +77,4 @@ class ContradictionAnswer(Input):
         kept, retired = self.first, self.second
         if self.decision == SECOND:
             kept, retired = retired, kept
-        return Choice(kept[0], retired, kept[1:], self.seen)
+        return Choice(kept[0], retired, [*kept[1:], *self.offered], self.seen)

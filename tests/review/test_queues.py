@@ -189,3 +189,17 @@ def test_copies_of_a_contradiction_are_one_case(curator):
     assert listed(curator, "contradictions") == []
     examine()
     assert not Clash.objects.exists()
+
+
+def test_all_who_name_one_place_are_one_side_of_one_case(curator):
+    doings = "töpfert", "malt", "segelt", "imkert", "rudert", "schreinert", "singt", "klettert"
+    old = [node(f"Anna wohnt in Leipzig. Sie {doing}.") for doing in doings]
+    node("Hans wohnt in Leipzig.")
+    new = [node("Anna lebt mit Lena in Freiburg."), node(MOVED[0])]
+    examine()
+    [card] = curator.page("review/contradictions/").context["cards"]
+    assert [[shown.row.ref for shown in side] for side in card.sides] == [old[::-1], new[::-1]]
+
+    answer = {"decision": "second", "first": old[1:], "second": new}
+    assert curator.page("review/contradictions/answer/", answer, method="post").status_code == 204
+    assert listed(curator, "contradictions") == [{old[0], new[1]}], "It was unticked."

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from memory.review.rules.marks import marked
-from memory.review.rules.statements import statement
-from memory.review.rules.verdicts import Verdict, verdict
+from memory.claims.marks import marked
+from memory.claims.statements import statement
+from memory.claims.verdicts import Verdict, verdict
 
 TUNING = tomllib.loads(Path(__file__).with_name("tuning.toml").read_text())
 PARAPHRASE = 0.78

@@ -1,4 +1,4 @@
-// One card of repeats: ticking, and choosing the survivor. None of it is saved until the deck sends the answer.
+// One card of the review: ticking, and choosing the survivor. None of it is saved until the deck sends the answer.
 (() => {
   let latest;
 
@@ -25,13 +25,12 @@
 
   // The curator's choices stay. A memory that has joined meanwhile starts unticked, as nobody has read it.
   document.addEventListener("renewed", ({ detail: { old, card } }) => {
-    if (!card.querySelector("[data-preview]")) return;
     const before = new FormData(old);
-    for (const input of card.querySelectorAll("[name=ticked], [name=keep]")) {
+    for (const input of card.querySelectorAll("[type=checkbox], [name=keep]")) {
       const wasChosen = before.getAll(input.name).includes(input.value);
-      if (wasChosen || input.name === "ticked") input.checked = wasChosen;
+      if (wasChosen || input.type === "checkbox") input.checked = wasChosen;
     }
-    preview(card);
+    if (card.querySelector("[data-preview]")) preview(card);
   });
 
   document.addEventListener("keydown", (event) => {

@@ -7,7 +7,7 @@ from itertools import pairwise
 from sys import intern
 from typing import NamedTuple
 
-from memory.review.rules import lexicon
+from memory.claims import lexicon
 from novaberg_admin.language import dictionary, endings
 from novaberg_admin.language.folding import fold, without_umlauts
 from novaberg_admin.language.tokens import WORD, Token, tokens

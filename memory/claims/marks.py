@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memory.review.rules.statements import whereabouts
-from memory.review.rules.verdicts import Verdict
-from memory.review.rules.words import USER, Clause, Kind, Word, clauses, stem
+from memory.claims.statements import whereabouts
+from memory.claims.verdicts import Verdict
+from memory.claims.words import USER, Clause, Kind, Word, clauses, stem
 
 _TELLING = {
     Verdict.REPEAT: set(Kind) - {Kind.FILLER},

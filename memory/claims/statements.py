@@ -7,8 +7,8 @@ from itertools import pairwise
 from typing import NamedTuple
 from zlib import crc32
 
-from memory.review.rules import lexicon
-from memory.review.rules.words import USER, Clause, Kind, Word, clauses, stem
+from memory.claims import lexicon
+from memory.claims.words import USER, Clause, Kind, Word, clauses, stem
 
 Terms = tuple[str, ...]
 CONTENT = (Kind.NAME, Kind.NOUN, Kind.OTHER)

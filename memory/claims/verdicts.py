@@ -5,10 +5,11 @@ words decide what differs, and the cosine only vouches for wordings that share f
 """
 
 from enum import StrEnum
+from typing import NamedTuple
 
-from memory.review.rules import lexicon
-from memory.review.rules.statements import Statement, Terms
-from memory.review.rules.words import STEM, USER, stem
+from memory.claims import lexicon
+from memory.claims.statements import Statement, Terms
+from memory.claims.words import STEM, USER, stem
 
 SHORT = 6
 """Up to this many stems, every word counts."""
@@ -32,9 +33,18 @@ class Verdict(StrEnum):
     NEGATION = "negation"
 
 
+class Dispute(NamedTuple):
+    """Two answers to one question, such as where Anna lives."""
+
+    kind: str
+    subject: str
+    here: str
+    there: str
+
+
 def verdict(a: Statement, b: Statement, cosine: float = 0) -> Verdict | None:
     """A higher cosine never takes a verdict away. Without one, the words must suffice."""
-    if _are_elsewhere(a, b):
+    if dispute(a, b):
         return Verdict.PLACE
     shared = overlap(a, b)
     if shared < LEAST_SHARED or _are_about_others(a, b):
@@ -50,9 +60,21 @@ def verdict(a: Statement, b: Statement, cosine: float = 0) -> Verdict | None:
 
 def may_share_a_group(a: Statement, b: Statement) -> bool:
     """For two that each repeat a third, which alone doesn't make them the same."""
-    if overlap(a, b) < LEAST_SHARED or _are_elsewhere(a, b) or _are_about_others(a, b):
+    if overlap(a, b) < LEAST_SHARED or dispute(a, b) or _are_about_others(a, b):
         return False
     return not _differ_in_detail(a, b) and not _swap_a_word(a, b, cosine=1)
+
+
+def dispute(a: Statement, b: Statement) -> Dispute | None:
+    """`here` is the place that `a` names."""
+    for own in sorted(a.whereabouts):
+        here, there = (
+            {each.place for each in side.whereabouts if each[:2] == own[:2]} for side in (a, b)
+        )
+        is_comparable = here.isdisjoint(lexicon.REGIONS) == there.isdisjoint(lexicon.REGIONS)
+        if there and is_comparable and here.isdisjoint(there) and not _conflict(a.times, b.times):
+            return Dispute(own.kind, own.subject, min(here), min(there))
+    return None
 
 
 def overlap(a: Statement, b: Statement) -> float:
@@ -84,17 +106,6 @@ def _differ_in_detail(a: Statement, b: Statement) -> bool:
     if _is_short(a, b):
         return len(a.denials) != len(b.denials) or a.is_wish != b.is_wish
     return _denies(a, b, MOST_OF_IT) or _denies(b, a, MOST_OF_IT)
-
-
-def _are_elsewhere(a: Statement, b: Statement) -> bool:
-    for own in a.whereabouts:
-        here, there = (
-            {each.place for each in side.whereabouts if each[:2] == own[:2]} for side in (a, b)
-        )
-        is_comparable = here.isdisjoint(lexicon.REGIONS) == there.isdisjoint(lexicon.REGIONS)
-        if there and is_comparable and here.isdisjoint(there) and not _conflict(a.times, b.times):
-            return True
-    return False
 
 
 def _are_about_others(a: Statement, b: Statement) -> bool:
