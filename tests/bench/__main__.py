@@ -11,13 +11,13 @@ from pathlib import Path
 
 from tests.bench.report import table
 
-SIZES = ["real", "decade"]
+SIZES = ["real", "decade", "fleet"]
 
 
 def options():
     parser = argparse.ArgumentParser(prog="python -m tests.bench", description=__doc__)
     scratch = Path(tempfile.gettempdir(), "novaberg-bench")
-    parser.add_argument("sizes", nargs="*", metavar="SIZE", help="real, decade; default: both")
+    parser.add_argument("sizes", nargs="*", metavar="SIZE", help=f"{SIZES}; default: all")
     parser.add_argument("--folder", type=Path, default=scratch, help="keeps the data between runs")
     parser.add_argument("--rebuild", action="store_true", help="build the data anew")
     parser.add_argument("--seed", type=int, default=7, help="picks the filters, and new data")
@@ -36,7 +36,7 @@ def options():
     return chosen
 
 
-def measure(size, chosen, turn, together):
+def measure(size, chosen):
     """Settings name one home, so each size gets a process."""
     import django
 
@@ -48,27 +48,22 @@ def measure(size, chosen, turn, together):
         os.environ.pop(name, None)
     os.environ["NOVABERG_ADMIN_HOME"] = str(chosen.folder / size)
     os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
-    try:
-        django.setup()
-        from tests.bench.run import run
+    django.setup()
+    from tests.bench.run import run
 
-        figures = run(size, chosen, turn, together)
-    except BaseException:
-        together.abort()
-        raise
+    figures = run(size, chosen)
     (chosen.folder / f"{size}.json").write_text(json.dumps(figures))
 
 
 def main():
-    chosen, forking = options(), multiprocessing.get_context("fork")
+    chosen, done = options(), []
     sizes = chosen.sizes or SIZES
-    shared = chosen, forking.Lock(), forking.Barrier(len(sizes))
-    processes = {size: forking.Process(target=measure, args=(size, *shared)) for size in sizes}
-    for process in processes.values():
+    for size in sizes:
+        process = multiprocessing.get_context("fork").Process(target=measure, args=(size, chosen))
         process.start()
-    for process in processes.values():
         process.join()
-    done = [size for size, process in processes.items() if not process.exitcode]
+        if not process.exitcode:
+            done.append(size)
     results = {size: json.loads((chosen.folder / f"{size}.json").read_text()) for size in done}
     print(f"\n{table(results)}")
     if failed := set(sizes) - set(done):

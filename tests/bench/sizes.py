@@ -28,5 +28,8 @@ DECADE = replace(
     more_themes=20_000,
     more_entries=2400,
 )
+FLEET = replace(DECADE, nodes=25_000, edges_per_node=0)
+FLEET_COPIES = {"bench": 9} | {f"other{number}": 1 + (number < 11) for number in range(19)}
+"""Of those nodes, by user: a million in 20 pairs, a quarter of them in the one that is timed."""
 
-SIZES = {"real": REAL, "decade": DECADE}
+SIZES = {"real": REAL, "decade": DECADE, "fleet": FLEET}

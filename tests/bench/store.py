@@ -28,7 +28,7 @@ from novaberg_admin.embedded.home import DATABASE
 from novaberg_admin.models import Grant
 from novaberg_admin.preparation import prepare
 from tests import novaberg
-from tests.bench.sizes import SIZES
+from tests.bench.sizes import FLEET_COPIES, SIZES
 from tests.people import MODEL_BACKEND
 
 PAGES, API = "/p/bench/nova/", "/api/v1/pairs/bench/nova/"
@@ -46,8 +46,25 @@ def build(size, options):
         novaberg.wipe()
         with generating([SIZES[size]], options.seed):
             pass
+        if size == "fleet":
+            multiply(FLEET_COPIES)
         fetch("VACUUM ANALYZE")
     leave()
+
+
+def multiply(copies):
+    """Generating a million nodes would take half an hour."""
+    own = ["user_id", "kzg_quell_key", "kzg_erstellt_am"]
+    kept = ", ".join({f.column for f in Node.fields().values()} - {*own, "id", "embedding"})
+    users = [user for user, times in copies.items() for _ in range(times)]
+    fetch(
+        f"""INSERT INTO lzg_knoten ({kept}, {", ".join(own)})
+        SELECT {kept}, name, concat(kzg_quell_key, ':', number),
+            kzg_erstellt_am - number * interval '7 minutes'
+        FROM lzg_knoten, unnest(%s::text[]) WITH ORDINALITY copies(name, number)
+        ORDER BY kzg_erstellt_am""",
+        [users],
+    )
 
 
 @contextmanager
