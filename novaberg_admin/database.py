@@ -60,6 +60,11 @@ def fetch(sql: str, params: Params = None) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
+def id_array(ids: Iterable[int]) -> str:
+    """PostgreSQL's text for an array, made in a fraction of the time that psycopg takes."""
+    return f"{{{','.join(map(str, map(int, ids)))}}}"
+
+
 def literal_sql(rows: "models.QuerySet[Any, Any]") -> str | None:
     """The query with its values filled in and `%` escaped. None if it can't find anything."""
     try:

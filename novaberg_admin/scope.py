@@ -8,7 +8,7 @@ from django.db import models
 
 from novaberg_admin import probe
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import fetch, literal_sql
+from novaberg_admin.database import fetch, id_array, literal_sql
 
 Row = TypeVar("Row", bound="Scoped")
 _compiled: dict[Hashable, str | None] = {}
@@ -50,12 +50,9 @@ class ScopedManager(models.Manager[Row]):
         slot = (self.model, names, access.key, probe.schema())
         if slot not in _compiled:
             _compiled[slot] = literal_sql(self.of(access).values(*names))
-        sql = _compiled[slot] and f"SELECT * FROM ({_compiled[slot]}) own WHERE id = ANY(%s)"
-        rows = (
-            [self.model.from_db(self.db, names, row) for row in fetch(sql, [list(ids)])]
-            if sql
-            else []
-        )
+        sql = f"SELECT * FROM ({_compiled[slot]}) own WHERE id = ANY(%s::bigint[])"
+        found = fetch(sql, [id_array(ids)]) if _compiled[slot] else []
+        rows = [self.model.from_db(self.db, names, row) for row in found]
         return {row.pk: row for row in rows}
 
 

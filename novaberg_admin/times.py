@@ -4,7 +4,7 @@ from collections.abc import Callable
 from datetime import UTC, date, datetime
 from typing import Any
 
-from psycopg import DataError
+from psycopg import DataError, adapters
 from psycopg.abc import Buffer
 from psycopg.adapt import Loader
 from psycopg.pq import Format
@@ -26,10 +26,10 @@ def plain(value: Any) -> Any:
 
 def load_within_bounds(connection: Any, **signal: Any) -> None:
     """Let `infinity`, the year 1 and the like load as the nearest bound, in every query."""
-    adapters = connection.connection.adapters
     for name, (first, last) in _BOUNDS.items():
+        # psycopg's own, which is compiled. Django has set the session's zone to UTC.
         loader = adapters.get_loader(adapters.types[name].oid, Format.TEXT)
-        adapters.register_loader(name, _bounded(loader, first, last))
+        connection.connection.adapters.register_loader(name, _bounded(loader, first, last))
 
 
 def _bounded(usual: Any, first: date, last: date) -> type[Loader]:

@@ -15,7 +15,7 @@ from memory.query.shortlist import shortlist
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, carriers
-from novaberg_admin.database import fetch
+from novaberg_admin.database import fetch, id_array
 from novaberg_admin.web.paging import Page, Paging, cut, foreign_cursor
 from timeline.anchors import overlapping
 from timeline.models import Entry
@@ -110,7 +110,7 @@ class Selection:
             if ids == [] or not view or not (where := self._where(carrier)):
                 continue
             if ids:
-                where += f" AND id = ANY('{{{','.join(map(str, ids))}}}'::bigint[])"
+                where += f" AND id = ANY('{id_array(ids)}'::bigint[])"
             stores[carrier] = f"FROM {view} WHERE {where}"
         return stores
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime, timedelta
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
@@ -11,8 +11,8 @@ from django.template.defaultfilters import floatformat
 from django.utils.safestring import SafeString
 from django.utils.text import capfirst
 from django.utils.timezone import get_default_timezone, now
+from django.utils.translation import get_language, ngettext
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from memory.query import lookup
 from memory.query.memories import Memory
@@ -95,8 +95,7 @@ def rows(
     """For `components/rows.html`. `found` are the search's patterns, to highlight."""
     chips, base, zone, moment = Chips(access), access.url("memories"), get_default_timezone(), now()
     her_view = _("%(character)s’s view") % {"character": capfirst(access.character_id)}
-    # Translating is slow, and many rows share their words.
-    day, left = cache(day_label), cache(_in_words)
+    day, language = cache(day_label), get_language()
     stores: dict[str, str] = {}
 
     def about(memory: Memory) -> Iterator[str]:
@@ -109,7 +108,7 @@ def rows(
             yield her_view
         yield day(memory.written_at.astimezone(zone).date())
         if memory.expires_at:
-            yield left(_hours_left(memory.expires_at, moment))
+            yield _in_words(_hours_left(memory.expires_at, moment), language)
         if memory.pinned:
             yield _("pinned")
         if not memory.active:
@@ -151,7 +150,7 @@ def time_label(entry: Entry) -> str:
 
 
 def time_left(expires_at: datetime, moment: datetime) -> str:
-    return _in_words(_hours_left(expires_at, moment))
+    return _in_words(_hours_left(expires_at, moment), get_language())
 
 
 def _hours_left(expires_at: datetime, moment: datetime) -> int | None:
@@ -162,7 +161,9 @@ def _hours_left(expires_at: datetime, moment: datetime) -> int | None:
     return 24 * left.days if left.days >= 2 else max(left // timedelta(hours=1), 0)
 
 
-def _in_words(hours: int | None) -> str:
+@lru_cache(maxsize=256)
+def _in_words(hours: int | None, language: str) -> str:
+    """Kept, as translating is slow."""
     if hours is None:
         return _("never expires")
     if (days := hours // 24) >= 2:

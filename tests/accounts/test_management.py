@@ -1,9 +1,13 @@
+from datetime import timedelta
+
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils.timezone import now
 from knox.models import AuthToken
 
 from novaberg_admin import probe
@@ -82,3 +86,19 @@ def test_the_tables_follow_an_older_schema(superuser):
     finally:
         for rename in renames:
             fetch(f"ALTER TABLE {rename.format('no_', '')}")
+
+
+def test_only_a_live_token_of_an_active_account_counts(curator):
+    def status(token):
+        return Client(headers={"Authorization": f"Token {token}"}).get("/api/v1/pairs/").status_code
+
+    live, expired = (AuthToken.objects.create(curator.account, timedelta(n))[1] for n in (1, -1))
+    assert [status(each) for each in (live, expired, live[:-1], "\xff\xfe")] == [200, 401, 401, 401]
+    User.objects.update(is_active=False)
+    assert status(live) == 401
+
+
+def test_an_expired_session_is_signed_out(curator):
+    assert curator.page("memories/").status_code == 200
+    Session.objects.update(expire_date=now())
+    assert curator.page("memories/").status_code == 302

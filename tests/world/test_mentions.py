@@ -2,6 +2,7 @@ import pytest
 
 from memory.binding.actions.orders import carry_out
 from memory.binding.models import StandingOrder
+from memory.query.indexing import index_words
 from memory.stores.models import Node
 from tests import novaberg as nb
 from tests.checks import assert_steady_queries
@@ -46,13 +47,19 @@ def test_a_name_counts_as_a_word_of_its_own(curator, anna):
     nb.thing("Annas Rad", entity_id=nb.entity("Rad").pk)
     assert unlinked(curator, anna) == named
     assert f"{len(named)} more memories" in curator.page(f"entities/{anna.pk}/mentions/count/").text
+    index_words()
+    assert unlinked(curator, anna) == named
 
 
-@pytest.mark.parametrize("name", ["C++", "A. (M.)", "50%", "[a-z]*", "İzmir", "\\m", "?"])
+@pytest.mark.parametrize(
+    "name",
+    ["O’Neil", "E-Mail", "Dr. Groß", "3D", "C++", "A. (M.)", "50%", "[a-z]*", "İzmir", "\\m", "?"],
+)
 def test_a_name_is_text_and_no_pattern(curator, name):
     entity = nb.entity(name)
     nb.node(f"Über {name} gesprochen")
     nb.node("Etwas anderes")
+    index_words()
     assert unlinked(curator, entity) == {f"Über {name} gesprochen"}
     assert "<mark>" in curator.page(f"entities/{entity.pk}/mentions/").text
 
