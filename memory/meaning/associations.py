@@ -1,7 +1,7 @@
 """Novaberg's formula for edges, from one node to all of its pair's at once. It does no I/O."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.meaning.constants import Constants
+from memory.meaning.vectors import batches
 from memory.meaning.weights import damped
 
 ENTITY, EMBEDDING, THEME, TIME = LAYERS = ("entitaet", "embedding", "themen", "timeline")
@@ -17,6 +18,8 @@ STRONGEST = 10
 _COSINES_AT_ONCE = 4_000_000
 
 Numbers = NDArray[Any]
+Cosines = Callable[[list[int]], Iterable[Numbers]]
+"""For each of these positions in a graph, its cosine with every node."""
 
 
 class Vertex(NamedTuple):
@@ -51,9 +54,8 @@ class Links:
 
 
 class Graph:
-    def __init__(self, vertices: Sequence[Vertex], vectors: Numbers, constants: Constants) -> None:
-        """`vectors` has a row for each vertex: of unit length, or zero where it has none."""
-        self.vertices, self.vectors, self.constants = vertices, vectors, constants
+    def __init__(self, vertices: Sequence[Vertex], cosines: Cosines, constants: Constants) -> None:
+        self.vertices, self._cosines, self.constants = vertices, cosines, constants
         self.position = {vertex.id: at for at, vertex in enumerate(vertices)}
         self._weights = np.array([vertex.weight for vertex in vertices], float)
         self._weights[np.isinf(self._weights)] = np.nan
@@ -63,17 +65,10 @@ class Graph:
         self._with_theme = _holders(vertex.themes for vertex in vertices)
         self._with_precision = _holders([vertex.precision] for vertex in vertices)
 
-    def part(self, node_ids: Iterable[int]) -> "Graph":
-        kept = [self.position[pk] for pk in node_ids]
-        return Graph([self.vertices[at] for at in kept], self.vectors[kept], self.constants)
-
     def links(self, node_ids: Iterable[int]) -> Iterator[Links]:
         """For those of the nodes that are in the graph."""
         sources = [self.position[pk] for pk in node_ids if pk in self.position]
-        step = max(_COSINES_AT_ONCE // max(len(self.vertices), 1), 1)
-        for start in range(0, len(sources), step):
-            block = sources[start : start + step]
-            yield from map(self._links, block, self.vectors[block] @ self.vectors.T)
+        return map(self._links, sources, self._cosines(sources))
 
     def edge(self, links: Links, target: int) -> dict[str, Any]:
         """The fields of the edge from the source to the target."""
@@ -138,6 +133,16 @@ class Graph:
         for value in values:
             counts[holders[value]] += 1
         return counts
+
+
+def cosines_among(vectors: Numbers) -> Cosines:
+    """`vectors` has a row for each vertex: of unit length, or zero where it has none."""
+
+    def cosines(sources: list[int]) -> Iterator[Numbers]:
+        for block in batches(sources, max(_COSINES_AT_ONCE // max(len(vectors), 1), 1)):
+            yield from vectors[block] @ vectors.T
+
+    return cosines
 
 
 def _holders(held: Iterable[Iterable[Hashable]]) -> dict[Hashable, Numbers]:

@@ -12,6 +12,7 @@ from memory.meaning.vectors import batches
 from novaberg_admin.database import fetch
 
 TOLERANCE = 1e-4
+NODES_AT_ONCE = 200
 
 _STORED = f"""
     SELECT e.{{own}}, array_agg(e.id), array_agg(e.{{other}}), array_agg(e.gewicht_roh),
@@ -55,10 +56,16 @@ class Review:
     def __post_init__(self) -> None:
         self._missing = np.full(len(self.graph.vertices), np.nan)
 
-    def compare(self, node_ids: list[int]) -> None:
+    def compare(self) -> None:
+        of_changed = self.graph.links(self.changed)
+        for batch in batches(self.changed, NODES_AT_ONCE):
+            self._compare(batch, of_changed)
+
+    def _compare(self, node_ids: list[int], upcoming: Iterator[Links]) -> None:
         outgoing = _stored("knoten_a_id", "knoten_b_id", node_ids, skipped=[])
         incoming = _stored("knoten_b_id", "knoten_a_id", node_ids, skipped=self.changed)
-        for pk, links in self._links(node_ids):
+        for pk in node_ids:
+            links = next(upcoming) if pk in self.graph.position else None
             if stored := outgoing.get(pk):
                 is_right = self._judge(stored, links, is_outgoing=True)
                 self.wrong[pk] += stored.ids[~is_right].tolist()
@@ -94,11 +101,6 @@ class Review:
             for source, rivals in _strongest(best.keys() - self.changed, skipped=self.changed)
             if len(rivals) < STRONGEST or best[source] > rivals[-1]
         }
-
-    def _links(self, node_ids: list[int]) -> Iterator[tuple[int, Links | None]]:
-        for links in self.graph.links(node_ids):
-            yield self.graph.vertices[links.source].id, links
-        yield from ((pk, None) for pk in node_ids if pk not in self.graph.position)
 
     def _judge(self, stored: _Stored, links: Links | None, is_outgoing: bool) -> Numbers:
         """Which of the edges are right."""

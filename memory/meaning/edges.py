@@ -5,23 +5,24 @@ its ten strongest that it lacks, so recall finds what it would after Novaberg's 
 """
 
 from collections.abc import Collection, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
+import numpy as np
 from django.db import transaction
-from django.db.models import Func, IntegerField
+from django.db.models import Func, IntegerField, QuerySet
 
 from memory.meaning import sleepers, stale_edges
-from memory.meaning.associations import Graph, Vertex
+from memory.meaning.associations import Graph, Vertex, cosines_among
 from memory.meaning.constants import Constants
-from memory.meaning.edge_review import Review
+from memory.meaning.cosines import StoredCosines
+from memory.meaning.edge_review import NODES_AT_ONCE, Review
 from memory.meaning.vectors import batches, stored_vectors
 from memory.stores.models import Edge, Node
 from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch, hardly_wait, insert_rows, may_add_to, patiently
 from timeline.models import Entry
 
-NODES_AT_ONCE = 200
 WORK_AT_ONCE = 6000
 """Of deletions in one transaction, which then takes some 30 ms."""
 COST_OF_INSERT = 10
@@ -37,17 +38,18 @@ def may_write() -> bool:
 
 def renew(access: Access, node_ids: Collection[int]) -> None:
     sleepers.remember(access, node_ids)
-    graph = graph_of(access)
+    vertices, rules = vertices_of(access), Constants.configured()
+    cosines = StoredCosines(access, [vertex.id for vertex in vertices], rules.least_cosine)
+    graph = Graph(vertices, cosines, rules)
     review = Review(graph, sorted(node_ids))
-    for batch in batches(review.changed, NODES_AT_ONCE):
-        review.compare(batch)
+    review.compare()
     sources = {*node_ids, *review.losers()}
     gainers = {pk: rivals for pk, rivals in review.gainers().items() if pk not in sources}
     writer = _Writer()
     for links in graph.links(sorted(sources)):
         wrong = review.wrong.pop(graph.vertices[links.source].id, [])
         writer.replace(wrong, [graph.edge(links, target) for target in links.strongest()])
-    for source, gained in _gains(graph, review.changed, gainers):
+    for source, gained in _gains(access, graph, review.changed, gainers):
         writer.replace(review.wrong.pop(source, []), gained)
     for wrong in review.wrong.values():
         writer.replace(wrong, [])
@@ -55,31 +57,33 @@ def renew(access: Access, node_ids: Collection[int]) -> None:
 
 
 def _gains(
-    graph: Graph, changed: list[int], gainers: dict[int, list[float]]
+    access: Access, graph: Graph, changed: list[int], gainers: dict[int, list[float]]
 ) -> Iterator[tuple[int, list[dict[str, Any]]]]:
     """These nodes are compared with the changed ones alone, and not with the whole pair."""
-    targets = [pk for pk in changed if pk in graph.position]
+    nodes, targets = Node.objects.of(access), [pk for pk in changed if pk in graph.position]
+    of_targets = stored_vectors(nodes, targets if gainers else [])
     for batch in batches(list(gainers), NODES_AT_ONCE):
-        part = graph.part([*targets, *batch])
+        vertices = [graph.vertices[graph.position[pk]] for pk in [*targets, *batch]]
+        vectors = np.vstack([of_targets, stored_vectors(nodes, batch)])
+        part = Graph(vertices, cosines_among(vectors), graph.constants)
         for links in part.links(batch):
             source = part.vertices[links.source].id
             best = links.strongest(among_first=len(targets), rivals=gainers[source])
             yield source, [part.edge(links, target) for target in best]
 
 
-def graph_of(access: Access) -> Graph:
+def vertices_of(access: Access) -> list[Vertex]:
     nodes = Node.objects.of(access).filter(active=True)
+    times = _times(nodes.values("anchor_id"))
     rows = nodes.order_by("pk").values_list("pk", "weight", "entity_ids", "themes", "anchor_id")
-    times = _times({row[-1] for row in rows})
-    vertices = [
-        Vertex(pk, weight, _set(entity_ids), _set(themes), *times.get(anchor_id, ()))
-        for pk, weight, entity_ids, themes, anchor_id in rows
+    shared = cache(_set)  # Many nodes have the same magnets.
+    return [
+        Vertex(pk, weight, shared(*entity_ids or ()), shared(*themes or ()), *times.get(anchor, ()))
+        for pk, weight, entity_ids, themes, anchor in rows.iterator()
     ]
-    vectors = stored_vectors(nodes, [vertex.id for vertex in vertices])
-    return Graph(vertices, vectors, Constants.configured())
 
 
-def _times(anchor_ids: set[int | None]) -> dict[int | None, tuple[str, int]]:
+def _times(anchor_ids: QuerySet[Any, Any]) -> dict[int | None, tuple[str, int]]:
     """Novaberg reads the row that a node points at, be it moved, retired or another pair's."""
     day = Func("start", template=stale_edges.day_of("%(expressions)s"), output_field=IntegerField())
     entries = Entry.objects.filter(pk__in=anchor_ids).annotate(day=day)
@@ -87,8 +91,8 @@ def _times(anchor_ids: set[int | None]) -> dict[int | None, tuple[str, int]]:
     return {pk: (precision, number) for pk, precision, number in rows}
 
 
-def _set(values: list[Any] | None) -> frozenset[Any]:
-    return frozenset(values or ()) - {None, ""}
+def _set(*values: Any) -> frozenset[Any]:
+    return frozenset(values) - {None, ""}
 
 
 class _Writer:

@@ -15,6 +15,7 @@ from novaberg_admin.errors import Unavailable
 
 LONGEST_TEXT = 20_000
 """The model reads far less than this."""
+QUESTION_SECONDS = 8
 
 
 def is_imitated() -> bool:
@@ -52,7 +53,7 @@ def embed(texts: Sequence[str], seconds: float) -> Vector:
 
 def preload() -> None:
     if settings.OLLAMA_GPU_URL:
-        import ollama  # noqa: F401
+        _client(settings.OLLAMA_GPU_URL, QUESTION_SECONDS)
 
 
 def _ask(texts: list[str], seconds: float) -> Sequence[Sequence[float]]:

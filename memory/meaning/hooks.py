@@ -1,6 +1,6 @@
 """What this app adds to those below it."""
 
-from memory.meaning import diagnosis, embedder, renewals
+from memory.meaning import diagnosis, embedder, node_bits, renewals
 from memory.meaning.constants import Constants
 from novaberg_admin import serving
 from novaberg_admin.diagnosis import register
@@ -11,5 +11,5 @@ from novaberg_admin.web import slots
 Constants.configured()
 followers.append(renewals.follow)
 register("Embeddings and associations", diagnosis.examine)
-serving.warm_ups.append(embedder.preload)
+serving.warm_ups.extend([embedder.preload, node_bits.preload])
 slots.fill("memory-status", "meaning/status.html")

@@ -24,7 +24,6 @@ from novaberg_admin.journal.models import Item
 WITNESSES = 3
 SAME_MODEL = 0.97
 """One model gives a text nearly the same vector on any hardware."""
-QUESTION_SECONDS = 8
 TRUSTED_SECONDS = 60
 
 _vouched_at: dict[str, float] = {}
@@ -64,7 +63,7 @@ def question_vector(text: str) -> Vector:
     """For comparing only, so a recent check will do."""
     age = time.monotonic() - _vouched_at.get(settings.OLLAMA_GPU_URL, -TRUSTED_SECONDS)
     embed = embedder.embed if age < TRUSTED_SECONDS else vouched_vectors
-    vector: Vector = embed([text], QUESTION_SECONDS)[0]
+    vector: Vector = embed([text], embedder.QUESTION_SECONDS)[0]
     return vector
 
 

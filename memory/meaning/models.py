@@ -58,8 +58,9 @@ class Signature(PairRow):
         ]
         indexes = [
             models.Index(fields=["entry_key"], name="signature_entry"),
+            # Not in the usual order, by which `known_pairs` would take signatures for memories.
             models.Index(
-                fields=["store", "user_id", "character_id", "id"],
+                fields=["character_id", "user_id", "id"],
                 include=["number", "bits"],
                 condition=models.Q(store="lzg"),
                 name="signature_of_nodes",

@@ -1,13 +1,13 @@
 """The memories whose vectors are nearest to a given one, in any store that has vectors."""
 
-import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from memory.meaning import node_bits, signatures
+from memory.meaning import signatures
+from memory.meaning.signed import Near, Signed, likeliest, ranked
 from memory.meaning.vectors import Vector, as_text, batches, hash_vectors
 from memory.query.selection import Selection
 from memory.stores import hashes
@@ -17,22 +17,6 @@ from novaberg_admin.carriers import Carrier
 from novaberg_admin.database import fetch, literal_sql
 
 SHORTLIST = 200
-FIRST_POOL = 48
-ROUNDING = 0.002
-"""The most by which a cosine in half precision is off."""
-
-_OWN = f"{signatures.TABLE} s WHERE user_id = %(user)s AND character_id = %(character)s"
-_SIMILARITY = "-(half <#> %(vector)s::halfvec)"
-
-
-class Near(NamedTuple):
-    store: str
-    id: int
-    similarity: float
-
-    @property
-    def ref(self) -> str:
-        return f"{self.store}:{self.id}"
 
 
 class Closest(NamedTuple):
@@ -49,13 +33,13 @@ def closest(selection: Selection, vector: Vector, limit: int) -> Closest:
     stores = [each for each in signatures.stores() if not wanted or each.name in wanted]
     if SHORT_TERM in stores and hashes.notice():
         stores.remove(SHORT_TERM)
-    ranked = _shortlisted(selection.access, vector, stores)
-    matches = among(selection, ranked)
-    left_out = set(ranked) - set(matches)
-    if len(ranked) >= SHORTLIST and len(matches) < max(limit, SHORTLIST // 3):
+    listed = _shortlisted(selection.access, vector, stores)
+    matches = among(selection, listed)
+    left_out = set(listed) - set(matches)
+    if len(listed) >= SHORTLIST and len(matches) < max(limit, SHORTLIST // 3):
         matches = among(selection, _shortlisted(selection.access, vector, stores, selection))
     least = matches[limit - 1].similarity if len(matches) >= limit else -1
-    return Closest(matches[:limit], _ranked(n for n in left_out if n.similarity >= least))
+    return Closest(matches[:limit], ranked(n for n in left_out if n.similarity >= least))
 
 
 def among(selection: Selection, candidates: Sequence[Near]) -> list[Near]:
@@ -78,38 +62,43 @@ def exactly(
 ) -> list[tuple[Near, bool]]:
     """What a scan of all these rows of the pair would find, up to the `limit`th active one.
 
-    Each comes with whether it is active.
+    Each comes with whether it is active. Beyond `signed.ALL_COMPARED`, this is all but certain.
     """
-    unsigned, size = signatures.unsigned(carrier), FIRST_POOL
+    if (unsigned := signatures.unsigned(carrier)) is not None:
+        settled = rows.filter(active=True).exclude(id__in=unsigned)
+        pool = _pool(Signed(access, carrier, vector), settled, limit)
+        rows = rows.filter(id__in=[*unsigned, *(near.id for near in pool)])
+    found = _measured(carrier, rows, vector)
+    counts = list(accumulate(int(active) for _near, active in found))
+    return found[: counts.index(limit) + 1] if limit in counts else found
+
+
+def _pool(signed: Signed, counting: QuerySet[Any], limit: int) -> list[Near]:
+    """It holds the `limit` nearest of the rows that count, and all that are nearer."""
+    size = SHORTLIST
     while True:
-        if unsigned is None:
-            found = _measured(carrier, rows, vector, size)
-            floor = found[-1][0].similarity if len(found) == size else -math.inf
-        else:
-            pool = _by_halves(access, carrier, vector, size)
-            ids = [*unsigned, *(near.id for near in pool)]
-            found = _measured(carrier, rows.filter(id__in=ids), vector, len(ids))
-            floor = pool[-1].similarity + ROUNDING if len(pool) == size else -math.inf
-        # No row beyond the pool is nearer than the floor.
-        certain = [(near, active) for near, active in found if near.similarity >= floor]
-        counts = list(accumulate(int(active) for _near, active in certain))
-        if limit in counts:
-            return certain[: counts.index(limit) + 1]
-        if floor == -math.inf:
-            return certain
-        size *= 20
+        likely = signed.likeliest(size)
+        ids = set(counting.filter(id__in=[near.id for near in likely]).values_list("id", flat=True))
+        if len(ids) >= limit:
+            return signed.as_near_as([near for near in likely if near.id in ids][:limit])
+        if size >= len(signed.ids):
+            return likely
+        size *= 8
 
 
 def _shortlisted(
     access: Access, vector: Vector, stores: list[Carrier], within: Selection | None = None
 ) -> list[Near]:
     found: list[Near] = []
-    signed: dict[str, set[int]] = {}
+    newer: dict[str, set[int]] = {}
+    nodes: list[Signed] = []
+    others: list[Signed] = []
     for carrier in stores:
         is_nodes = carrier is LONG_TERM
         unsigned = signatures.added_nodes(access) if is_nodes else signatures.unsigned(carrier)
         if unsigned is not None:
-            signed[carrier.name] = set(unsigned)
+            newer[carrier.name] = set(unsigned)
+            (nodes if is_nodes else others).append(Signed(access, carrier, vector, within))
         if unsigned != []:
             rows = carrier.model.objects.of(access)
             if unsigned:
@@ -119,12 +108,9 @@ def _shortlisted(
             found += [
                 near for near, _ in _measured(carrier, rows, vector, signatures.MOST_UNSIGNED)
             ]
-    in_process = {LONG_TERM.name} & signed.keys() if not within else set()
-    by_bits = _nodes_by_bits(access, vector) if in_process else []
-    if others := list(signed.keys() - in_process):
-        by_bits += _by_bits(access, vector, others, within)
-    found += [near for near in by_bits if near.id not in signed[near.store]]
-    return _ranked(found) if within else _ranked(found)[: 2 * SHORTLIST]
+    by_bits = likeliest(nodes, SHORTLIST) + likeliest(others, SHORTLIST)
+    found += [near for near in by_bits if near.id not in newer[near.store]]
+    return ranked(found) if within else ranked(found)[: 2 * SHORTLIST]
 
 
 def _ids(selection: Selection, carrier: Carrier) -> list[int]:
@@ -132,40 +118,8 @@ def _ids(selection: Selection, carrier: Carrier) -> list[int]:
     return [pk for (pk,) in fetch(sql, selection.params)]
 
 
-def _nodes_by_bits(access: Access, vector: Vector) -> list[Near]:
-    bits = node_bits.of(access)
-    ids = bits.nearest(vector, SHORTLIST)
-    sql = f"""SELECT store, number, {_SIMILARITY} FROM {_OWN}
-        AND store = '{LONG_TERM.name}' AND number = ANY(%(ids)s::bigint[])"""
-    found = [Near(*row) for row in fetch(sql, _params(access, vector) | {"ids": ids})]
-    if len(found) == len(ids):
-        return found
-    bits.forget()
-    return _by_bits(access, vector, [LONG_TERM.name], None)
-
-
-def _by_bits(
-    access: Access, vector: Vector, stores: list[str], within: Selection | None
-) -> list[Near]:
-    held = f"(store, number) IN ({within.rows('store, id')})" if within else "true"
-    sql = f"""SELECT store, number, (
-        SELECT {_SIMILARITY} FROM {_OWN} AND (store, number) = (best.store, best.number)
-    ) FROM (
-        SELECT store, number FROM {_OWN} AND store = ANY(%(stores)s) AND {held}
-        ORDER BY bits <~> (SELECT binary_quantize(%(vector)s::vector)) LIMIT {SHORTLIST}
-    ) best"""
-    params = _params(access, vector) | {"stores": stores} | (within.params if within else {})
-    return [Near(*row) for row in fetch(sql, params)]
-
-
-def _by_halves(access: Access, carrier: Carrier, vector: Vector, limit: int) -> list[Near]:
-    sql = f"""SELECT store, number, {_SIMILARITY} FROM {_OWN} AND store = '{carrier.name}'
-        ORDER BY 3 DESC LIMIT {limit}"""
-    return [Near(*row) for row in fetch(sql, _params(access, vector))]
-
-
 def _measured(
-    carrier: Carrier, rows: QuerySet[Any], vector: Vector, limit: int
+    carrier: Carrier, rows: QuerySet[Any], vector: Vector, limit: int | None = None
 ) -> list[tuple[Near, bool]]:
     """By the vectors that Novaberg has. A row without one is left out."""
     if carrier is SHORT_TERM:
@@ -183,14 +137,6 @@ def _measured(
         sql = f"""SELECT * FROM (
             SELECT id, 1 - (embedding <=> %s::vector) similarity, active
             FROM ({source}) source(id, embedding, active) OFFSET 0
-        ) measured WHERE similarity <> 'NaN' ORDER BY similarity DESC, id LIMIT {limit}"""
-        found = fetch(sql, [as_text(vector)]) if source else []
+        ) measured WHERE similarity <> 'NaN' ORDER BY similarity DESC, id LIMIT %s"""
+        found = fetch(sql, [as_text(vector), limit]) if source else []
     return [(Near(carrier.name, pk, cosine), active) for pk, cosine, active in found[:limit]]
-
-
-def _ranked(found: Iterable[Near]) -> list[Near]:
-    return sorted(found, key=lambda near: (-near.similarity, near.store, near.id))
-
-
-def _params(access: Access, vector: Vector) -> dict[str, Any]:
-    return {"user": access.user_id, "character": access.character_id, "vector": as_text(vector)}

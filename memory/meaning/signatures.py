@@ -94,12 +94,21 @@ def _catch_up(carrier: Carrier, horizon: int | None) -> None:
     for batch in batches(ids, BATCH):
         patiently(partial(_sign, carrier, batch))
     if carrier is not SHORT_TERM:
-        kept = literal_sql(carrier.model.objects.filter(embedding__isnull=False).values("id"))
-        gone = f"NOT EXISTS (SELECT FROM ({kept}) kept WHERE kept.id = number)"
-        fetch(f"DELETE FROM {TABLE} WHERE store = %s AND {gone}", [carrier.name])
+        _drop_orphans(carrier)
     if len(ids) > BATCH:
         fetch(f"VACUUM ANALYZE {TABLE}")  # Only then are the bits read from the index alone.
     set_horizon(_name(carrier), started)
+
+
+def _drop_orphans(carrier: Carrier) -> None:
+    """There is hardly ever one, and two sums tell that in a tenth of the time."""
+    kept = literal_sql(carrier.model.objects.filter(embedding__isnull=False).values("id"))
+    own = f"{TABLE} WHERE store = '{carrier.name}'"
+    sums = f"(SELECT sum(number) FROM {own}), (SELECT sum(id) FROM ({kept}) kept)"
+    [(signed, present)] = fetch(f"SELECT {sums}", [])
+    if signed and signed != present:
+        gone = f"NOT EXISTS (SELECT FROM ({kept}) kept WHERE kept.id = number)"
+        fetch(f"DELETE FROM {own} AND {gone}", [])
 
 
 @transaction.atomic

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from memory.meaning import nearest, signatures
+from memory.meaning import nearest, node_bits, signatures, signed
 from memory.meaning.models import Signature
 from memory.meaning.vectors import unit
 from memory.query.filters import Filters
@@ -37,7 +37,6 @@ def exactly(access, limit=3):
 @pytest.fixture(autouse=True)
 def _short_lists(monkeypatch):
     monkeypatch.setattr(nearest, "SHORTLIST", 6)
-    monkeypatch.setattr(nearest, "FIRST_POOL", 4)
 
 
 def test_all_stores_compete_before_and_after_signing(nova):
@@ -98,6 +97,18 @@ def test_the_exact_search_tells_apart_what_half_precision_cannot(nova):
     ranked = sorted(active, key=lambda row: -np.array(row[1], float) @ QUERY)
     signatures.catch_up()
     assert exactly(nova) == [f"lzg:{pk}" for pk, _vector in ranked[:3]]
+
+
+def test_a_large_store_is_recalled_by_its_bits_as_by_a_scan(nova, monkeypatch):
+    monkeypatch.setattr(signed, "ALL_COMPARED", 0)
+    monkeypatch.setattr(node_bits, "BATCH", 25)
+    for number in range(60):
+        node(0.5 + RANDOM.random() / 20 if number % 4 == 0 else 9, active=number % 3 > 0)
+    scanned = exactly(nova, 6)
+    signatures.catch_up()
+    # While this process has read none of the bits, some, and all.
+    assert [exactly(nova, 6) for _ in range(4)] == [scanned] * 4
+    assert node_bits.of(nova).distances(QUERY)
 
 
 def test_signed_entries_are_not_read_from_redis_and_vanish_with_their_hash(nova, monkeypatch):

@@ -2,6 +2,7 @@ import json
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, HTTPServer
+from itertools import permutations
 
 import numpy as np
 import psycopg
@@ -9,7 +10,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from memory.meaning import diagnosis, edges, imitation, routines
+from memory.meaning import cosines, diagnosis, edges, imitation, routines, signatures
 from memory.meaning.associations import STRONGEST
 from memory.meaning.vectors import stored_vectors
 from memory.stores.models import Edge, Node
@@ -68,6 +69,28 @@ def test_binding_many_to_one_entity_adds_only_the_strongest_and_stays_in_the_pai
         == 30 * STRONGEST
     )
     assert pending(curator) == 0
+
+
+def test_edges_by_meaning_read_only_close_vectors_and_are_right_in_any_batches(nova, monkeypatch):
+    def edges_after(renewed):
+        Edge.objects.all()._raw_delete("default")
+        edges.renew(nova, [node.pk for node in renewed])
+        return set(Edge.objects.values_list("a_id", "b_id"))
+
+    def reading(rows, ids):
+        read.update(ids)
+        return stored_vectors(rows, ids)
+
+    far, read = novaberg.node(embedding=novaberg.vector(0, 1)), set()
+    close = [novaberg.node(embedding=novaberg.vector(1, 0, n / 9)) for n in range(2)]
+    signatures.catch_up()
+    close.append(novaberg.node(embedding=novaberg.vector(1)))
+    monkeypatch.setattr(cosines, "stored_vectors", reading)
+    every = set(permutations([node.pk for node in close], 2))
+    assert edges_after(close[:1]) == {ends for ends in every if close[0].pk in ends}
+    assert far.pk not in read
+    monkeypatch.setattr(cosines, "PAIRS_AT_ONCE", 8)
+    assert edges_after([far, *close]) == every
 
 
 def test_read_only_mode_writes_neither_vectors_nor_edges(curator, settings):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.meaning import corrections, imitation
-from memory.meaning.associations import Graph, Vertex
+from memory.meaning.associations import Graph, Vertex, cosines_among
 from memory.meaning.constants import Constants
 from memory.meaning.weights import damped, undamped
 
@@ -21,7 +21,7 @@ vertices = st.builds(
 
 def graph_of(a, b, cosine):
     vectors = np.array([[1, 0], [cosine, np.sqrt(1 - cosine**2)]], np.float32)
-    return Graph([a._replace(id=1), b._replace(id=2)], vectors, Constants())
+    return Graph([a._replace(id=1), b._replace(id=2)], cosines_among(vectors), Constants())
 
 
 def test_the_strongest_layer_gives_the_weight_and_each_other_adds_to_it():

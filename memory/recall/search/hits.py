@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from memory.meaning import nearest
 from memory.meaning.model_check import question_vector
+from memory.meaning.signed import Near
 from memory.query import lookup, search
 from memory.query.filters import ACTIVE, RETIRED, Filters
 from memory.query.memories import Memory
@@ -111,7 +112,7 @@ class Search:
         return min(len({*by_words, *self._retired_nearby}), MOST_RETIRED)
 
 
-def _least_cosine(field: Sequence[nearest.Near]) -> float:
+def _least_cosine(field: Sequence[Near]) -> float:
     """A short question is far from every text, so leading the field is enough."""
     if not field:
         return RELATED
