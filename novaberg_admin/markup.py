@@ -17,6 +17,7 @@ LONGEST = 20_000
 # Each way starts with a plain sign, which lets the search skip all others.
 _MARKUP = re.compile(r"\*|`|\]\(|_(?<=\w_)|\n *[#>|+-]")
 _STAR_IN_A_WORD = re.compile(r"(?<=[^\W_])\*(?=[^\W_])")
+_BARE_LINE_END = re.compile(r"(?<=[^\s.,:;!?…])\r?\n+(?![\n–])")
 _RULES = [
     *("blockquote", "fence", "heading", "hr", "list", "table"),
     *("backticks", "emphasis", "image", "link", "newline"),
@@ -34,6 +35,12 @@ def stripped(text: str) -> str:
     if len(text) > LONGEST or not _MARKUP.search(f"\n{text}"):
         return text
     return "".join(_words(_parser().parse(text))).strip() or text
+
+
+def in_one_line(text: str) -> str:
+    """Like `stripped`, with a dot between lines that would otherwise read as one sentence."""
+    words = stripped(text)
+    return _BARE_LINE_END.sub(" · ", words.strip()) if "\n" in words else words
 
 
 def _words(tokens: Sequence[Token]) -> Iterator[str]:

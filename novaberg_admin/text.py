@@ -33,4 +33,4 @@ def shortened(text: str, length: int) -> str:
     """The first `length` characters, and the rest of the word that they end in."""
     rest = _REST_OF_A_WORD.match(text, length)
     end = rest.end() if rest else length
-    return text if len(text) <= end else f"{text[:end].rstrip()}…"
+    return text if len(text) <= end else text[:end].rstrip().rstrip(",;:") + "…"

@@ -17,7 +17,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Caption, Table, tables
 from novaberg_admin.journal.values import added
-from novaberg_admin.markup import stripped
+from novaberg_admin.markup import in_one_line
 from timeline.models import Entry
 
 LONGEST_CAPTION = 400
@@ -79,7 +79,7 @@ class _Names:
         table = tables[item.table]
         if not (caption := self.captions[table].get(table.key(item.row))):
             return Caption(_("(no longer there)"))
-        return caption._replace(text=stripped(caption.text[:LONGEST_CAPTION]))
+        return caption._replace(text=in_one_line(caption.text[:LONGEST_CAPTION]))
 
     def differences(self, item: Item) -> Iterator[Difference]:
         table = tables[item.table]

@@ -22,7 +22,7 @@ from memory.stores.models import Entity, ShortTermEntry
 from memory.stores.relations import as_sentence
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis
-from novaberg_admin.markup import stripped
+from novaberg_admin.markup import in_one_line
 from novaberg_admin.text import shortened
 from timeline.carrier import TIMELINE
 from timeline.models import Entry
@@ -133,10 +133,11 @@ def wording(memory: Memory) -> str:
 
 
 def _excerpt(memory: Memory, found: Sequence[str]) -> SafeString:
-    text = highlighted(wording(memory), found, EXCERPT, tidy=stripped)
+    text = highlighted(wording(memory), found, EXCERPT, tidy=in_one_line)
     if not memory.title:
         return text
-    return SafeString(f"<b>{highlighted(memory.title, found, EXCERPT, tidy=stripped)}</b> {text}")
+    title = highlighted(memory.title, found, EXCERPT, tidy=in_one_line)
+    return SafeString(f"<b>{title}</b> · {text}" if text else f"<b>{title}</b>")
 
 
 def store_label(memory: Memory) -> str:

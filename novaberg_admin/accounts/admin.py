@@ -22,6 +22,14 @@ from novaberg_admin.mirror import Mirror, mirrors
 from novaberg_admin.text import shortened
 
 CELL_LENGTH = 80
+HEADINGS = {
+    "auth": _("People"),
+    "axes": _("Failed sign-ins"),
+    "knox": _("API tokens"),
+    "novaberg_admin": _("Grants"),
+    "stores": _("Novaberg’s tables"),
+    "timeline": _("Timeline"),
+}
 
 
 class Site(admin.AdminSite):
@@ -31,6 +39,10 @@ class Site(admin.AdminSite):
 
     def has_permission(self, request: HttpRequest) -> bool:
         return is_superuser(request.user)
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        apps = super().get_app_list(request, app_label)
+        return [app | {"name": HEADINGS[app["app_label"]]} for app in apps]
 
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if request.user.is_authenticated:

@@ -7,6 +7,19 @@ from tests.people import signed_in
 from tests.urls import populate, routes
 
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
+BROKEN_WORDS = """() => {
+    const [broken, texts] = [[], document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)];
+    for (let text; (text = texts.nextNode()); ) {
+        if (text.parentElement.closest(".skip, .unseen")) continue;
+        for (const word of text.data.matchAll(/\\p{L}{2,}/gu)) {
+            const range = new Range();
+            range.setStart(text, word.index);
+            range.setEnd(text, word.index + word[0].length);
+            if (range.getClientRects().length > 1) broken.push(`broken word: ${word[0]}`);
+        }
+    }
+    return broken;
+}"""
 # Django's admin and the API browser bring pages of their own.
 FOREIGN = ("admin/", "api/")
 
@@ -42,7 +55,10 @@ def test_every_page(tab, scheme, width, language):
     for url in urls:
         page.goto(tab.site + url)
         tab.settle()
-        if found := violations(page) + ["too wide"] * (page.evaluate(OVERFLOW) > 0):
+        found = violations(page) + page.evaluate(BROKEN_WORDS)
+        if page.evaluate(OVERFLOW) > 0:
+            found.append("too wide")
+        if found:
             faults[url] = found
     assert len(urls) > 10
     assert faults == {}

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from memory.query.search import highlighted, patterns
-from novaberg_admin.markup import rendered, stripped
+from novaberg_admin.markup import in_one_line, rendered, stripped
 from novaberg_admin.templatetags.markup import excerpt
 
 PIECES = [
@@ -57,6 +57,7 @@ def test_a_list_keeps_its_own_numbers():
         ("Mit `restic check` prüfen", "Mit restic…"),
         ("**Die Wiedervorlagen** ruhen", "Die Wiedervorlagen…"),
         ("Die Wiedervorlagen", "Die Wiedervorlagen"),
+        ("Äpfel,  Birnen", "Äpfel…"),
         ("x" * 99, "xxxxxxxx…"),
     ],
 )
@@ -69,3 +70,8 @@ def test_an_excerpt_around_a_match_begins_and_ends_with_whole_words():
     assert highlighted(text, patterns("anna"), 64) == (
         f"…Gartenhaus <mark>Anna</mark>{' Gartenhaus' * 5}…"
     )
+
+
+def test_lines_stay_apart_in_a_row():
+    shown = in_one_line("# Plan\nEs fehlt:\n- Schild\n- Saft\n\nDann los.\nEnde")
+    assert " ".join(shown.split()) == "Plan · Es fehlt: – Schild – Saft · Dann los. Ende"

@@ -11,7 +11,7 @@ def test_the_counts_arrive_and_lead_to_their_memories_without_the_chart_library(
     asked = []
     tab.page.on("request", lambda request: asked.append(request.url))
     page = tab.open("")
-    expect(page.locator(".tile", has_text="Loose notes").locator("b")).to_have_text("1")
+    expect(page.locator(".tile", has_text="Loose memories").locator("b")).to_have_text("1")
     expect(page.locator(".tile", has_text="To review").locator("b")).to_have_text("0")
     expect(page.locator(".mood rect")).to_have_count(5)
     assert not any("overview/bound" in url for url in asked)

@@ -29,7 +29,7 @@ def test_a_group_is_folded_by_keyboard_once_however_long_the_key_is_held(tab):
     saved(tab)
     assert active() & set(MOVED) == {second, third}
     assert Change.objects.count() == 1
-    expect(page.locator("h1 .count")).to_have_text("1")
+    expect(page.locator(".page-head")).to_contain_text("1 to decide")
     page.keyboard.press("u")
     expect(page.locator(".wording")).to_have_count(3)
     assert active() >= set(MOVED)

@@ -199,6 +199,9 @@ def test_memories_come_first_on_a_phone(tab):
     tab.page.set_viewport_size({"width": 375, "height": 667})
     page = tab.open(f"entities/{anna.pk}/")
     expect(page.locator("main .row").first).to_be_in_viewport()
+    assert page.locator("main .row").first.bounding_box()["y"] < 300
+    page.get_by_label("Actions").click()
+    expect(page.get_by_role("link", name="Forget…")).to_be_visible()
     page.get_by_text("Names and connections").click()
     page.get_by_text("Connections", exact=True).click()
     expect(page.locator(".graph")).to_contain_text("Anna has a male friend: Gast 7")

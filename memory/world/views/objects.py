@@ -37,7 +37,7 @@ def object_list(request: HttpRequest, access: Access) -> HttpResponse:
     asked = replace(Search.read(request.GET), limit=PER_PAGE)
     page = page_of_rows(objects_named(access, asked.q), asked, "-last_touched", "-pk")
     cards = page.showing(_cards(access, described(access, page.items)))
-    return render(request, "world/objects.html", {"page": cards, "typed": asked.q})
+    return render(request, "world/objects.html", {"page": cards, "asked": asked})
 
 
 @require_safe

@@ -39,8 +39,8 @@
   document.addEventListener("click", ({ target }) => {
     target.closest("[data-close]")?.closest("dialog").close();
     for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
-    const menu = target.closest("#menu");
-    if (menu) menu.ariaExpanded = String(menu.ariaExpanded !== "true");
+    const menu = document.getElementById("menu");
+    if (menu) menu.ariaExpanded = String(menu.contains(target) && menu.ariaExpanded !== "true");
   });
 
   document.addEventListener("formdata", ({ target, formData }) => {
