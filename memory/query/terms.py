@@ -4,11 +4,13 @@ The index only shortlists. What is found is decided by `search.patterns`.
 """
 
 import re
+from functools import lru_cache
 
 from memory.query import search
 from novaberg_admin.language.folding import fold
 
 LONGEST_TERM = 8
+LONGEST_KEPT = 40
 MOST_TERMS = 20_000
 ANYTHING = "*"
 """The one term of a text that has too many for PostgreSQL. It is always shortlisted."""
@@ -20,13 +22,11 @@ _JOINED = re.compile(r"[^\W_]++(?:[-‐'`]++[^\W_]++)*+")
 def terms(text: str, mark: str = "") -> str:
     """A `tsvector`. Terms with a mark are only found by a query with the same."""
     found: set[str] = set()
-    for word in set(_JOINED.findall(fold(text))):
-        parts = _PART.findall(word)
-        for part in parts:
-            found.update(_tails(part, search.SHORTEST_INSIDE))
-        if len(parts) > 1:
-            found.update(_tails("".join(parts), 1))
-    return " ".join(mark + term for term in (found if len(found) <= MOST_TERMS else [ANYTHING]))
+    for word in text.split():
+        found.update(_kept(word) if len(word) <= LONGEST_KEPT else _of_word(word))
+    if not found:
+        return ""
+    return mark + f" {mark}".join(found if len(found) <= MOST_TERMS else [ANYTHING])
 
 
 def tsquery(query: str, mark: str = "") -> str | None:
@@ -40,6 +40,20 @@ def tsquery(query: str, mark: str = "") -> str | None:
             ways = [f"{start}:*", *(form for form in others if not form.startswith(start))]
             conditions.append(f"({' | '.join(mark + way for way in ways)})")
     return f"{' & '.join(conditions)} | '{mark}{ANYTHING}'" if conditions else None
+
+
+def _of_word(written: str) -> tuple[str, ...]:
+    found: list[str] = []
+    for word in _JOINED.findall(fold(written)):
+        parts = _PART.findall(word)
+        for part in parts:
+            found += _tails(part, search.SHORTEST_INSIDE)
+        if len(parts) > 1:
+            found += _tails("".join(parts), 1)
+    return tuple(found)
+
+
+_kept = lru_cache(maxsize=2**15)(_of_word)
 
 
 def _tails(word: str, shortest: int) -> list[str]:
