@@ -17,8 +17,8 @@ from memory.authoring.halves import two_times
 from memory.butler.models import Decision
 from memory.butler.queue import Queue
 from memory.butler.suggestions import suggest
-from memory.butler.suggestions.evidence import LONGEST_READ, Evidence
-from memory.butler.suggestions.knowledge import Knowledge
+from memory.butler.suggestions.evidence import Evidence
+from memory.butler.suggestions.knowledge import LONGEST_READ, Knowledge
 from memory.butler.suggestions.suggestion import Mark, Suggestion, marks
 from memory.conversations.turns import Turn
 from memory.query.memories import Memory

@@ -14,7 +14,7 @@ from memory.stores import hashes
 from memory.stores.declared import LONG_TERM, SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
-from novaberg_admin.database import fetch, literal_sql
+from novaberg_admin.database import fetch, id_array, literal_sql
 
 SHORTLIST = 200
 
@@ -50,9 +50,9 @@ def among(selection: Selection, candidates: Sequence[Near]) -> list[Near]:
 
 def narrowed(selection: Selection, candidates: Sequence[Near]) -> Selection:
     def also(carrier: Carrier) -> str | None:
-        ids = ",".join(str(near.id) for near in candidates if near.store == carrier.name)
+        ids = [near.id for near in candidates if near.store == carrier.name]
         own = selection.also(carrier)
-        return f"({own}) AND id = ANY('{{{ids}}}'::bigint[])" if ids and own else None
+        return f"({own}) AND id = ANY('{id_array(ids)}'::bigint[])" if ids and own else None
 
     return Selection(selection.access, selection.filters, also, selection.params)
 

@@ -14,7 +14,7 @@ from memory.stores.declared import LONG_TERM
 from memory.stores.models.columns import DIMENSIONS
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
-from novaberg_admin.database import fetch
+from novaberg_admin.database import fetch, id_array
 
 ROUNDING = 0.002
 """The most by which a cosine in half precision is off."""
@@ -73,7 +73,7 @@ class Signed:
         sql = f"""SELECT number, -(half <#> %(vector)s::halfvec) FROM {_OWN}
             AND store = '{self.store}' AND half <#> %(vector)s::halfvec <= %(most)s"""
         if ids is not None:
-            sql += f" AND number = ANY('{{{','.join(map(str, ids))}}}'::bigint[])"
+            sql += f" AND number = ANY('{id_array(ids)}'::bigint[])"
         found = fetch(sql, self._params | {"most": -least})
         return ranked(Near(self.store, *row) for row in found)
 

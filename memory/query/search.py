@@ -55,6 +55,12 @@ class Word(NamedTuple):
             ways.append(_literally(self.typed))
         return _either(ways)
 
+    @property
+    def verbatim(self) -> str:
+        """A pattern for this very word, in no other form and within no longer one."""
+        start = _START if self.plain[:1].isalnum() else ""
+        return start + spelled(self.typed) + (_END if self.plain[-1:].isalnum() else "")
+
 
 def words(query: str) -> list[Word]:
     """All of them must be found."""
@@ -63,9 +69,9 @@ def words(query: str) -> list[Word]:
 
 
 @lru_cache(maxsize=64)
-def patterns(query: str) -> tuple[str, ...]:
+def patterns(query: str, verbatim: bool = False) -> tuple[str, ...]:
     r"""One for each word. They use PostgreSQL's \m and \M."""
-    return tuple(word.pattern for word in words(query))
+    return tuple(word.verbatim if verbatim else word.pattern for word in words(query))
 
 
 def spelled(text: str) -> str:

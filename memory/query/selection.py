@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db import DataError
@@ -27,12 +28,15 @@ Condition = Callable[[Carrier], str | None]
 
 DENSE = 2000
 """With more matches than this, a store fills a page sooner by reading its rows in order."""
+DENSE_VERBATIM = 8000
+"""The index has only a word's beginning, which may be common where the very word is rare."""
 
 
 class Selection:
     """The memories that match. `also` and `params` add a condition of the caller's own.
 
     If it holds only where a search would find one of the `names`, those spare most of the reading.
+    With `verbatim`, the words count only as they were typed.
     """
 
     def __init__(
@@ -42,11 +46,13 @@ class Selection:
         also: Condition = lambda carrier: "true",
         params: Mapping[str, Any] | None = None,
         names: Sequence[str] = (),
+        verbatim: bool = False,
     ) -> None:
         self.access, self.filters, self.also = access, filters, also
         self.params = dict(params or {})
-        self.patterns = search.patterns(filters.q)
-        self._queries = names or [filters.q]
+        self.patterns = search.patterns(filters.q, verbatim)
+        self._shortlist = partial(shortlist, *names or [filters.q], verbatim=verbatim)
+        self._dense = DENSE_VERBATIM if verbatim else DENSE
         self._axes = set(filters.missing)
         if filters.theme:
             self._axes.add(Axis.THEME)
@@ -70,7 +76,7 @@ class Selection:
     def paged(self, paging: Paging, order: Order | None = None) -> Page[Memory]:
         """In the filters' own order, unless another is given."""
         start, order = paging.start, order or ORDERS[self.filters.order]
-        if not (stores := self._stores(DENSE)):
+        if not (stores := self._stores(self._dense)):
             return Page([])
         sql = FirstRows(order, start, paging.limit + 1, self._has_words).among(stores)
         try:
@@ -104,7 +110,7 @@ class Selection:
 
     def _stores(self, dense: int | None = None) -> dict[Carrier, str]:
         """FROM and WHERE for each store that may hold a match, all but the words."""
-        shortlists, stores = shortlist(*self._queries, most=dense), {}
+        shortlists, stores = self._shortlist(most=dense), {}
         for carrier in carriers():
             ids, view = shortlists.get(carrier.name), carrier.view(self.access)
             if ids == [] or not view or not (where := self._where(carrier)):

@@ -14,7 +14,7 @@ Shortlist = dict[str, list[int]]
 """Ids by store. A store that it lacks has to be read in full."""
 
 
-def shortlist(*queries: str, most: int | None = None) -> Shortlist:
+def shortlist(*queries: str, most: int | None = None, verbatim: bool = False) -> Shortlist:
     """For any of the queries. It leaves out a store in which the index has more than `most`."""
     if not all(map(tsquery, queries)):
         return {}
@@ -30,7 +30,7 @@ def shortlist(*queries: str, most: int | None = None) -> Shortlist:
         ) SELECT number FROM found LIMIT {limit}
     )"""
     asked = [
-        " | ".join(f"({tsquery(query, mark(carrier.name))})" for query in queries)
+        " | ".join(f"({tsquery(query, mark(carrier.name), verbatim)})" for query in queries)
         for carrier in stores
     ]
     [found] = fetch(f"SELECT {', '.join(lookup for _store in stores)}", asked)

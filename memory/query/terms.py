@@ -5,12 +5,15 @@ The index only shortlists. What is found is decided by `search.patterns`.
 
 import re
 from functools import lru_cache
+from heapq import nlargest
 
 from memory.query import search
 from novaberg_admin.language.folding import fold
 
 LONGEST_TERM = 8
 LONGEST_KEPT = 40
+MOST_WORDS = 4
+"""Of a query."""
 MOST_TERMS = 20_000
 ANYTHING = "*"
 """The one term of a text that has too many for PostgreSQL. It is always shortlisted."""
@@ -29,17 +32,25 @@ def terms(text: str, mark: str = "") -> str:
     return mark + f" {mark}".join(found if len(found) <= MOST_TERMS else [ANYTHING])
 
 
-def tsquery(query: str, mark: str = "") -> str | None:
+def tsquery(query: str, mark: str = "", verbatim: bool = False) -> str | None:
     """None if the query has no word that the index could look for."""
-    conditions = []
-    for word in search.words(query):
-        parts = _PART.findall(word.plain)
-        if parts and not search.is_exotic(word.typed):
-            start = max(parts, key=len)[:LONGEST_TERM]
-            others = {form[:LONGEST_TERM] for form in word.whole | word.heads}
-            ways = [f"{start}:*", *(form for form in others if not form.startswith(start))]
-            conditions.append(f"({' | '.join(mark + way for way in ways)})")
-    return f"{' & '.join(conditions)} | '{mark}{ANYTHING}'" if conditions else None
+    usable = [
+        word
+        for word in search.words(query)
+        if _PART.search(word.plain) and not search.is_exotic(word.typed)
+    ]
+    # Names, nouns and long words rule out the most, and common ones are the slowest to look up.
+    telling = nlargest(MOST_WORDS, usable, lambda word: (word.typed[0].isupper(), len(word.plain)))
+    conditions = [" | ".join(mark + way for way in _ways(word, verbatim)) for word in telling]
+    return f"({') & ('.join(conditions)}) | '{mark}{ANYTHING}'" if conditions else None
+
+
+def _ways(word: search.Word, verbatim: bool) -> list[str]:
+    start = max(_PART.findall(word.plain), key=len)[:LONGEST_TERM]
+    if verbatim:
+        return [start if word.typed.isalnum() else f"{start}:*"]
+    others = {form[:LONGEST_TERM] for form in word.whole | word.heads}
+    return [f"{start}:*", *(form for form in others if not form.startswith(start))]
 
 
 def _of_word(written: str) -> tuple[str, ...]:

@@ -5,14 +5,13 @@ A model decides which those are. A replay takes the ones that the question names
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
+from memory.entities.naming import names_with
 from memory.stores.declared import FACTS, LONG_TERM
-from memory.stores.models import Alias, Entity
-from novaberg_admin import cache
+from memory.stores.models import Entity
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Carrier
 from novaberg_admin.language.tokens import words
@@ -54,22 +53,10 @@ def _refs(carrier: Carrier, rows: QuerySet[Any]) -> list[str]:
 
 
 def _named_in(access: Access, text: str) -> Iterator[int]:
-    reads = [model for model in (Entity, Alias) if model.installed()]
-    known = cache.remember(access.user_id, __name__, partial(_names, access.user_id), reads)
-    said = words(text)
+    said, known = words(text), defaultdict(list)
+    for name, pk in names_with(access.user_id, [*said, *(word.removesuffix("s") for word in said)]):
+        known[" ".join(words(name))].append(pk)
     for start in range(len(said)):
         for end in range(min(start + LONGEST_NAME, len(said)), start, -1):
             name = " ".join(said[start:end])
             yield from known.get(name if name in known else name.removesuffix("s"), [])
-
-
-def _names(user_id: str) -> dict[str, list[int]]:
-    entities = Entity.objects.of_user(user_id).filter(active=True)
-    aliases = Alias.objects.of_user(user_id).filter(active=True, entity_id__in=entities)
-    known = defaultdict(list)
-    for name, pk in [
-        *entities.values_list("name", "pk"),
-        *aliases.values_list("name", "entity_id"),
-    ]:
-        known[" ".join(words(name))].append(pk)
-    return dict(known)

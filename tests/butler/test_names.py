@@ -1,11 +1,14 @@
+from itertools import count
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from memory.butler.names.index import Index
+from memory.butler.names.index import Index, last_words
 from memory.butler.names.known import KnownNames
 from memory.butler.names.new import new_names
 from memory.butler.names.words import Words
+from novaberg_admin.language.sieve import sifted
 from tests.butler.cases import cases
 
 NAMES = [
@@ -100,6 +103,18 @@ def test_any_name_is_found_as_people_type_it(name, ending):
         text = Words(f"12 ({typed}{ending}) 34")
         [match] = Index([(name, 1)]).find(text)
         assert (match.first, match.last) == (1, len(text.all) - 2)
+
+
+def test_the_sieve_keeps_few_names_and_all_that_are_found():
+    every = cases("names.tsv")
+    more = ["Goethestraße", "Würzburg", "E", "Node.js", "Die Ärzte", "Zoë", "ACME GmbH"]
+    names = sorted({*NAMES, *more, *(n for c in every for n in c["entities"].split(";") if n)})
+    known, kept = KnownNames(zip(names, count())), []
+    for text in [*(c["text"] for c in every), "Goethestr. Wurzburg, E, Nodejs, Zoe, ACME, Aerzte"]:
+        kept.append(sifted(names, last_words(text)))
+        few = KnownNames((names[at], at) for at in kept[-1])
+        assert few.mentions(Words(text)) == known.mentions(Words(text)), text
+    assert max(map(len, kept)) < len(names) / 2
 
 
 def test_the_labelled_sentences():

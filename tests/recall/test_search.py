@@ -36,6 +36,16 @@ def test_the_very_word_comes_first_then_its_forms_then_the_meaning(curator):
     assert curator.refs(q="Job") == [form, exact]
 
 
+@pytest.mark.parametrize("word", ["Gärten", "gaerten", "Kleingärten"])
+def test_an_old_memory_with_the_very_word_comes_before_newer_forms(curator, word):
+    old = node("Sie mag Gärten, auch Kleingärten.")
+    newer = [node(f"Im Kleingarten {number} blüht es.") for number in range(3)]
+    for _is_indexed in False, True:
+        answer = search(curator, word, limit=2, words_only=True)
+        assert matches(answer) == [(old, "words"), (newer[-1], "words")]
+        catch_up(index_words)
+
+
 def test_a_memory_is_a_hit_if_it_leads_the_field_though_only_faintly_alike(curator, monkeypatch):
     faint = novaberg.node(FIRED, embedding=novaberg.vector(0.25, 1))
     novaberg.node("Bruno hinkt.", embedding=novaberg.vector(0.05, 1))

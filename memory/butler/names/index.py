@@ -1,4 +1,4 @@
-"""Looks up tens of thousands of names in a text, as whole words in any spelling or case."""
+"""Looks up names in a text, as whole words in any spelling or case."""
 
 from collections.abc import Iterable, Iterator
 from typing import Generic, NamedTuple, TypeVar
@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple, TypeVar
 from memory.butler.names.words import DOTTED_TITLES, Words
 from novaberg_admin.language import endings
 from novaberg_admin.language.folding import fold
-from novaberg_admin.language.tokens import WORD
+from novaberg_admin.language.tokens import WORD, tokens
 
 T = TypeVar("T")
 
@@ -59,6 +59,13 @@ class Index(Generic[T]):
             if values := self._values.get(beginning + stem):
                 return Match(values, first, last, ending)
         return None
+
+
+def last_words(text: str) -> set[str]:
+    """A name that is found in the text, whole or in part, has one of these words."""
+    keys = {word.key for word in tokens(text)}
+    stems = keys | {stem for key in keys for stem, _ending in endings.stems(key)}
+    return stems | {f"{stem}asse" for stem in stems if stem.endswith("str")}
 
 
 def longest(matches: Iterable[Match[T]]) -> list[Match[T]]:

@@ -6,14 +6,13 @@ from itertools import islice
 from memory.butler.names.known import Mention
 from memory.butler.names.vocabulary import is_telling
 from memory.butler.names.words import Words
-from memory.butler.suggestions.knowledge import Knowledge
+from memory.butler.suggestions.knowledge import LONGEST_READ, Knowledge
 from memory.butler.suggestions.related import Magnets
 from memory.butler.suggestions.suggestion import Span
 from memory.query.memories import Memory
 from novaberg_admin.text import shortened
 from timeline.dates.phrases import Phrase, find_phrases
 
-LONGEST_READ = 10_000
 MOST_TELLING = 60
 
 

@@ -6,7 +6,8 @@ from dataclasses import replace
 from django.utils.translation import gettext as _
 
 from memory.butler.suggestions import entities, times
-from memory.butler.suggestions.evidence import LONGEST_READ, Evidence
+from memory.butler.suggestions.evidence import Evidence
+from memory.butler.suggestions.knowledge import LONGEST_READ
 from memory.butler.suggestions.suggestion import EntitySuggestion, TimeSuggestion
 from memory.stores.models import ObjectTurn, Property
 from novaberg_admin.language.folding import match_key

@@ -68,6 +68,9 @@ class Search:
         self.has_more = len(found) > limit
         self._words = [word.typed for word in search.words(self.filters.q)]
         self._by_words = Match.TYPO if self.is_corrected else Match.WORDS
+        if self.has_more and not all(map(self._is_exact, found[:limit])):
+            exact = Selection(access, self.filters, verbatim=True).first(limit)
+            found = list({each.ref: each for each in [*exact, *found]}.values())
         self._hits = {
             each.ref: Hit(each, self._by_words, words=self._words) for each in found[:limit]
         }
@@ -93,11 +96,10 @@ class Search:
 
     def ranked(self) -> list[Hit]:
         """The very words, then their other forms, then the rest. Within each, by meaning."""
-        typed = word_set(self.filters.q)
 
         def rank(hit: Hit) -> tuple[bool, bool, float]:
             has_words = hit.match is not Match.MEANING
-            is_exact = has_words and typed <= word_set(hit.memory.full_text)
+            is_exact = has_words and self._is_exact(hit.memory)
             bonus = WORD_BONUS * len(hit.words) / len(self._words)
             return is_exact, has_words, (hit.similarity or 0) + bonus
 
@@ -110,6 +112,9 @@ class Search:
         retired = Selection(self.access, replace(self.filters, state=RETIRED))
         by_words = [memory.ref for memory in retired.first(MOST_RETIRED)]
         return min(len({*by_words, *self._retired_nearby}), MOST_RETIRED)
+
+    def _is_exact(self, memory: Memory) -> bool:
+        return word_set(self.filters.q) <= word_set(memory.full_text)
 
 
 def _least_cosine(field: Sequence[Near]) -> float:
