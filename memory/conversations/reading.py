@@ -6,7 +6,7 @@ from datetime import date, datetime
 from functools import wraps
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from django.db.models import BooleanField, OuterRef, Q, QuerySet, Subquery
+from django.db.models import BooleanField, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils.timezone import now
 from django.utils.translation import gettext as _
@@ -16,7 +16,7 @@ from memory.conversations.models import IndexedTurn
 from memory.conversations.turns import PAUSE, Turn
 from memory.query import search, terms
 from novaberg_admin.access.grants import Access
-from novaberg_admin.database import Overtaken, patiently
+from novaberg_admin.database import Overtaken, fetch, id_array, patiently
 from novaberg_admin.errors import Missing
 from novaberg_admin.times import LATEST
 from novaberg_admin.web.paging import Cursor, Page, Paging, page_of_rows
@@ -26,6 +26,12 @@ RUNNING = 0
 """The id that leads to the running conversation, which the log may not have yet."""
 LEAD_IN = 3
 NEWEST = ("-written_at", "-id")
+_SPANS = f"""SELECT first.id, first.written_at, last.* FROM {IndexedTurn._meta.db_table} first,
+    LATERAL (
+        SELECT written_at, position, id FROM {IndexedTurn._meta.db_table}
+        WHERE conversation_id = first.id ORDER BY position DESC LIMIT 1
+    ) last
+    WHERE user_id = %s AND character_id = %s AND first.id = ANY(%s::bigint[])"""
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -91,20 +97,7 @@ def conversations(access: Access, paging: Paging, until: date | None = None) -> 
 @_current
 def transcript(access: Access, turn_id: int, paging: Paging) -> tuple[Conversation, Page[Turn]]:
     """The conversation that holds a turn. Without a cursor, the page that holds it too."""
-    asked = IndexedTurn.objects.of(access).filter(pk=turn_id)
-    if turn_id != RUNNING and not asked.exists():
-        index.catch_up(access, near=turn_id)
-    running = _running(access)
-    if turn_id == RUNNING:
-        if not running:
-            raise Missing(_("No conversation is running."))
-        conversation, position = running, running.logged
-    elif turn := asked.first():
-        [conversation], position = _summaries(access, [turn.conversation_id]), turn.position
-        if running and running.id == conversation.id:
-            conversation = running
-    else:
-        raise Missing(_("This pair has no such turn."))
+    conversation, position = _place_of(access, turn_id)
     lead_in = min(LEAD_IN, paging.limit - 1)
     skipped = min(position - 1 - lead_in, conversation.logged - paging.limit)
     if skipped > 0 and not paging.cursor:
@@ -178,6 +171,22 @@ def recalling(access: Access, node_id: int, paging: Paging) -> tuple[int, Page[H
     return found.count(), _hits(access, found, paging)
 
 
+def _place_of(access: Access, turn_id: int) -> tuple[Conversation, int]:
+    """A turn's conversation, and its position there."""
+    if turn_id == RUNNING:
+        if not (running := _running(access)):
+            raise Missing(_("No conversation is running."))
+        return running, running.logged
+    asked = IndexedTurn.objects.of(access).filter(pk=turn_id)
+    if not (turn := asked.first()):
+        index.catch_up(access, near=turn_id)
+        if not (turn := asked.first()):
+            raise Missing(_("This pair has no such turn."))
+    [logged] = _summaries(access, [turn.conversation_id])
+    running = _running(access, begun_by=logged.ended + PAUSE)
+    return running if running and running.id == logged.id else logged, turn.position
+
+
 def _turns(access: Access, ids: Sequence[int]) -> list[Turn]:
     """The words always come from the log itself."""
     found = {turn.id: turn for turn in log.turns(log.rows(access).filter(pk__in=ids))}
@@ -194,9 +203,7 @@ def _hits(access: Access, found: QuerySet[IndexedTurn], paging: Paging) -> Page[
 
 
 def _summaries(access: Access, ids: Sequence[int]) -> list[Conversation]:
-    last = IndexedTurn.objects.filter(conversation_id=OuterRef("pk")).order_by("-position")
-    ends = [Subquery(last.values(name)[:1]) for name in ("written_at", "position", "id")]
-    rows = IndexedTurn.objects.of(access).filter(pk__in=ids).values_list("pk", "written_at", *ends)
+    rows = fetch(_SPANS, [access.user_id, access.character_id, id_array(ids)])
     found = {pk: rest for pk, *rest in rows}
     summaries = []
     for pk, opening in zip(ids, _turns(access, ids), strict=True):
@@ -205,12 +212,14 @@ def _summaries(access: Access, ids: Sequence[int]) -> list[Conversation]:
     return summaries
 
 
-def _running(access: Access) -> Conversation | None:
+def _running(access: Access, begun_by: datetime | None = None) -> Conversation | None:
     """Redis has its last few turns, and the log all but the very last."""
     if not (turns := live.turns(access)):
         return None
     times = [turn.at for turn in turns if turn.at] or [now()]
     began, ended = min(times), max(times)
+    if begun_by and began > begun_by:
+        return None
     near = IndexedTurn.objects.of(access).filter(written_at__range=(began - PAUSE, ended + PAUSE))
     if not (latest := list(near.order_by(*NEWEST)[: 2 * len(turns)])):
         return Conversation(RUNNING, began, ended, 0, turns[0], RUNNING, turns, is_live=True)

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_noop
 
 from memory.health.findings import Check, Finding, Repair
 from memory.health.report import DISMISSALS, open_findings
+from memory.stores import refs
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Invalid
 from novaberg_admin.journal.actions import action
@@ -70,5 +71,7 @@ def _repair(check: Check, how: Repair, draft: Draft, picked: Picked) -> Repaired
 
 def _chosen(access: Access, check: Check, picked: Picked) -> list[Finding]:
     """One that has been put right meanwhile needs nothing more."""
-    findings, ids = open_findings(access, check), set(picked or ())
+    ids = set(picked or ())
+    numbers = [refs.parse(each)[1] for each in ids if refs.is_ref(each)]
+    findings = open_findings(access, check, among=None if picked is None else numbers)
     return [f for f in findings if (f.certain if picked is None else f.id in ids)]

@@ -1,7 +1,7 @@
 """What a check is, what it finds, and how a repair reaches the rows."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
@@ -58,6 +58,8 @@ class Check:
     title: StrOrPromise
     explanation: StrOrPromise
     find: Callable[[Access], Iterable[Finding]]
+    find_among: Callable[[Access, Collection[int]], Iterable[Finding]] | None = None
+    """Where `find` is too slow for a page: the findings with these numbers."""
     repair: Repair | None = None
     renew: Callable[[Access, Sequence[Finding]], None] | None = None
     """In place of a repair, for derived data: it tells the worker, and there is nothing to undo."""

@@ -46,35 +46,46 @@ def check_named(name: str) -> Check:
     return CHECKS[name]
 
 
-def open_findings(access: Access, check: Check) -> list[Finding]:
-    findings = list(check.find(access))
+def open_findings(
+    access: Access, check: Check, among: Collection[int] | None = None
+) -> list[Finding]:
+    """`among` names the numbers that are needed, and a slow check looks at no others."""
+    if check.find_among and among is not None:
+        findings = list(check.find_among(access, among))
+    else:
+        findings = list(check.find(access))
     left = DISMISSALS.subjects(access) if findings else set()
     return [finding for finding in findings if (check.name, finding.id) not in left]
 
 
+def findings_at_hand(access: Access, check: Check) -> Counted[list[Finding] | None]:
+    """Of the edges in a large store, the last findings, or none yet."""
+    find = partial(open_findings, access, check)
+    if check is not edges.STALE:
+        return Counted(find())
+    reads = [model for model in (Entry, Node, Edge, Dismissal, Renewal) if model.installed()]
+    return at_hand(access.user_id, ("health", access.key, check.name), find, reads)
+
+
 def tallies(access: Access, checks: Collection[Check] = CHECKS.values()) -> list[Tally]:
     """The checks, run now."""
-    found = ((check, open_findings(access, check)) for check in checks)
-    return [Tally(check, len(rows), sum(row.certain for row in rows)) for check, rows in found]
+    return [_tally(check, open_findings(access, check)) for check in checks]
 
 
 def tallies_at_hand(access: Access) -> Counted[list[Tally]]:
     """While a large store is checked, the last results, or none. Edges take by far the longest."""
-
-    def part(key: object, checks: list[Check], reads: Tables) -> Counted[list[Tally] | None]:
-        count = partial(tallies, access, checks)
-        return at_hand(access.user_id, ("health", access.key, key), count, [*reads, Renewal])
-
-    others = [check for check in CHECKS.values() if check is not edges.STALE]
+    others = partial(tallies, access, [each for each in CHECKS.values() if each is not edges.STALE])
     # A yearly entry passes out of her sight with no write, so the hour is a part of the key.
     hour = now().replace(minute=0, second=0, microsecond=0)
-    of_edges = [model for model in (Entry, Node, Edge, Dismissal) if model.installed()]
-    parts = [
-        part(hour, others, [model for model in versions.everything() if model is not Edge]),
-        part("edges", [edges.STALE], of_edges),
-    ]
-    found = [tally for each in parts for tally in each.value or ()]
-    return Counted(found, renewing=any(each.renewing for each in parts))
+    reads: Tables = [*(model for model in versions.everything() if model is not Edge), Renewal]
+    counted = at_hand(access.user_id, ("health", access.key, hour), others, reads)
+    stale = findings_at_hand(access, edges.STALE)
+    of_edges = [] if stale.value is None else [_tally(edges.STALE, stale.value)]
+    return Counted([*(counted.value or ()), *of_edges], counted.renewing or stale.renewing)
+
+
+def _tally(check: Check, findings: list[Finding]) -> Tally:
+    return Tally(check, len(findings), sum(finding.certain for finding in findings))
 
 
 def total(access: Access) -> Counted[int]:

@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from memory.health import actions
 from memory.health.checks import CHECKS
-from memory.health.findings import Finding
-from memory.health.report import check_named, open_findings, tallies_at_hand
+from memory.health.findings import Check, Finding
+from memory.health.report import check_named, findings_at_hand, open_findings, tallies_at_hand
 from memory.health.subjects import Subject, page_of_findings
 from memory.ui.rows import Row, rows
 from novaberg_admin.access.grants import Access
@@ -17,6 +17,7 @@ from novaberg_admin.web.pages import announce, pair_page
 from novaberg_admin.web.paging import Page, Paging
 
 SAMPLE = 5
+Shown = tuple[Subject, Row | None]
 
 
 @require_safe
@@ -40,10 +41,13 @@ def findings(request: HttpRequest, access: Access, check: str) -> HttpResponse:
     chosen = check_named(check)
     if chosen.page:
         return redirect(access.url(chosen.page))
-    found = open_findings(access, chosen)
+    known = findings_at_hand(access, chosen).value
+    found = known or []
+    page = _shown(access, found, Paging.read(request.GET))
     context = {
         "check": chosen,
-        "page": _shown(access, found, Paging.read(request.GET)),
+        "is_checking": known is None,
+        "page": _checked_again(access, chosen, page) if chosen.find_among and found else page,
         "total": len(found),
         "certain": sum(finding.certain for finding in found),
     }
@@ -93,9 +97,18 @@ def _picked(request: HttpRequest) -> list[str]:
     return " ".join(request.POST.getlist("findings")).split()
 
 
-def _shown(
-    access: Access, found: list[Finding], paging: Paging
-) -> Page[tuple[Subject, Row | None]]:
+def _checked_again(access: Access, check: Check, page: Page[Shown]) -> Page[Shown]:
+    """The list may be some seconds old, but not what a page shows of it."""
+    numbers = [subject.finding.number for subject, _row in page.items]
+    fresh = {finding.id: finding for finding in open_findings(access, check, numbers)}
+    return page.showing(
+        (subject._replace(finding=fresh[subject.finding.id]), row)
+        for subject, row in page.items
+        if subject.finding.id in fresh
+    )
+
+
+def _shown(access: Access, found: list[Finding], paging: Paging) -> Page[Shown]:
     page = page_of_findings(access, found, paging)
     memories = [subject.memory for subject in page.items if subject.memory]
     prepared = {row.ref: row for row in rows(access, memories)}

@@ -3,13 +3,11 @@
 Signatures get rising ids in the order in which they are committed, so only newer ones are read.
 """
 
-from contextlib import closing, suppress
 from functools import lru_cache
 from threading import Lock
 from typing import NamedTuple
 
 import numpy as np
-from django.db import DatabaseError, connection
 from numpy.typing import NDArray
 
 from memory.meaning.signatures import TABLE
@@ -94,9 +92,8 @@ def of(access: Access) -> NodeBits:
 
 
 def preload() -> None:
-    with closing(connection), suppress(DatabaseError):
-        for pair in fetch(_LARGEST_PAIRS):
-            _of_pair(*pair).read_all()
+    for pair in fetch(_LARGEST_PAIRS):
+        _of_pair(*pair).read_all()
 
 
 _of_pair = lru_cache(maxsize=MOST_PAIRS)(NodeBits)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 
 from memory.claims.verdicts import Verdict
 from memory.dismissals.kinds import Subject
@@ -82,7 +82,8 @@ def is_behind(access: Access) -> bool:
 def page(access: Access, queue: str, paging: Paging) -> Page[Case]:
     """In a large store the order may be a moment old, but never the cases themselves."""
     cases, renewing = _all(access)
-    found = page_of_list(cases[queue], paging, lambda case: case.rank)
+    ranked = cases[queue] if paging.cursor else cases[queue][: paging.limit + 1]
+    found = page_of_list(ranked, paging, lambda case: case.rank)
     if not renewing:
         return found
     listed = {case.groups for case in found.items}
@@ -144,13 +145,20 @@ def _united(parts: Iterable[Side], age: dict[str, int]) -> Side:
     return {identity: everyone[identity] for identity in sorted(everyone, key=age.__getitem__)}
 
 
+def preload() -> None:
+    """In a large store the first count takes half a second, and only that one is awaited."""
+    pairs = Reading.objects.values_list("user_id", "character_id").annotate(size=Count("pk"))
+    for user_id, character_id, _size in pairs.filter(size__gt=cache.SMALL_STORE // 2):
+        _all(Access.of_operator(user_id, character_id))
+
+
 def _all(access: Access) -> Counted[Queues]:
     return cache.latest(access.user_id, *_counting(access))
 
 
 def _counting(access: Access) -> tuple[Hashable, Callable[[], Queues], cache.Tables]:
     def by_queue() -> Queues:
-        cases = of_groups(access)
+        cases = sorted(of_groups(access), key=lambda case: case.rank)
         return {name: [c for c in cases if c.queue == name] for name in (REPEATS, CONTRADICTIONS)}
 
     reads: cache.Tables = [*(carrier.model for carrier in STORES), Reading, Clash, Dismissal]

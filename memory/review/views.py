@@ -22,11 +22,12 @@ BATCH = 3
 @pair_page
 def deck(request: HttpRequest, access: Access, queue: str = "") -> HttpResponse:
     """The section opens on the repeats, unless only contradictions wait."""
-    counted = queues.counts(access)
+    context = _counts(access)
     if not queue:
-        only_contradictions = counted.value[CONTRADICTIONS] and not counted.value[REPEATS]
+        only_contradictions = context["counts"][CONTRADICTIONS] and not context["counts"][REPEATS]
         queue = CONTRADICTIONS if only_contradictions else REPEATS
-    context = _counts(access) | _cards(access, queue, Paging(limit=BATCH))
+    # The page fetches the other cards ahead of the curator.
+    context |= _cards(access, queue, Paging(limit=1))
     return render(request, "review/deck.html", context | {"is_behind": queues.is_behind(access)})
 
 

@@ -9,11 +9,12 @@ import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from ipaddress import ip_address
 from typing import Any, NamedTuple, Self
 
 from django.conf import settings
+from django.db import DatabaseError, connection
 from django.urls import get_resolver
 from granian import Granian
 from granian.constants import Interfaces
@@ -123,7 +124,8 @@ def _warm_up() -> None:
     while asked.wait(1):
         asked.clear()
     for warm_up in warm_ups:
-        warm_up()
+        with closing(connection), suppress(DatabaseError):
+            warm_up()
 
 
 def _application() -> Any:

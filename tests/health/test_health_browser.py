@@ -71,7 +71,7 @@ def test_a_double_click_or_a_held_key_repairs_one_finding_on_a_slow_line(tab):
 def test_the_page_does_not_wait_for_the_edges_of_a_large_store(tab, curator, monkeypatch):
     free, stale = Event(), edges.stale
     monkeypatch.setattr(cache, "SMALL_STORE", 0)
-    monkeypatch.setattr(edges, "stale", lambda access: free.wait(30) and stale(access))
+    monkeypatch.setattr(edges, "stale", lambda *asked: free.wait(30) and stale(*asked))
     a, b = novaberg.node(themes=["Regen"]), novaberg.node(themes=["Regen"])
     novaberg.insert(Edge, a_id=a.pk, b_id=b.pk, raw_weight=1, weight=1)
     first = curator.page("health/")
@@ -82,3 +82,23 @@ def test_the_page_does_not_wait_for_the_edges_of_a_large_store(tab, curator, mon
     expect(page.locator("#check-stale-edges")).to_be_visible()
     expect(page.locator(".page-head")).to_contain_text("1 finding")
     expect(page.get_by_text("Still checking")).to_have_count(0)
+
+
+def test_the_list_of_stale_edges_arrives_later_and_shows_none_that_is_mended(
+    tab, curator, monkeypatch
+):
+    free, stale = Event(), edges.stale
+    monkeypatch.setattr(cache, "SMALL_STORE", 0)
+    monkeypatch.setattr(
+        edges, "stale", lambda *asked: (asked[1] or free.wait(30)) and stale(*asked)
+    )
+    a, b = novaberg.node(themes=["Regen"]), novaberg.node(themes=["Regen"])
+    novaberg.insert(Edge, a_id=a.pk, b_id=b.pk, raw_weight=1, weight=1)
+    page = tab.open("health/stale-edges/")
+    expect(page.get_by_text("Still checking")).to_be_visible()
+    free.set()
+    expect(page.locator(".row")).to_have_count(1)
+    free.clear()
+    Edge.objects.update(shared_themes=["Regen"])
+    assert not curator.page("health/stale-edges/").context["page"].items
+    free.set()

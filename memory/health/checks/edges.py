@@ -1,6 +1,6 @@
 """Associations that contradict the present magnets. The worker renews them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -15,11 +15,11 @@ from novaberg_admin.access.grants import Access
 from timeline.carrier import TIMELINE
 
 
-def _stale(access: Access) -> Iterator[Finding]:
+def _stale(access: Access, among: Collection[int] | None = None) -> Iterator[Finding]:
     if not Edge.installed():
         return
     awaited = _awaited(access)
-    for source, targets in stale(access).items():
+    for source, targets in stale(access, among).items():
         if source not in awaited and (number := len(set(targets) - awaited)):
             problem = ngettext(
                 "%(n)d of its associations is out of date.",
@@ -48,5 +48,6 @@ STALE = Check(
     title=_("Associations that are out of date"),
     explanation=_("They contradict the present magnets, and go on steering what she recalls."),
     find=_stale,
+    find_among=_stale,
     renew=_renew,
 )
