@@ -98,7 +98,8 @@ def _shortlisted(
         unsigned = signatures.added_nodes(access) if is_nodes else signatures.unsigned(carrier)
         if unsigned is not None:
             newer[carrier.name] = set(unsigned)
-            (nodes if is_nodes else others).append(Signed(access, carrier, vector, within))
+            group = nodes if is_nodes else others
+            group.append(Signed(access, carrier, vector, within, needed=SHORTLIST))
         if unsigned != []:
             rows = carrier.model.objects.of(access)
             if unsigned:

@@ -1,17 +1,15 @@
-"""The nodes' bits in this process: numpy compares 100,000 of them ten times as fast as SQL.
+"""The nodes' bits in this process: numpy compares 100,000 of them several times as fast as SQL.
 
 Signatures get rising ids in the order in which they are committed, so only newer ones are read.
 """
 
 from functools import lru_cache
 from threading import Lock
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from memory.meaning.estimates import Estimates, Estimator
 from memory.meaning.signatures import TABLE
-from memory.meaning.vectors import Vector
 from memory.stores.declared import LONG_TERM
 from memory.stores.models.columns import DIMENSIONS
 from novaberg_admin.access.grants import Access
@@ -33,13 +31,6 @@ _LARGEST_PAIRS = f"""SELECT user_id, character_id FROM {TABLE} WHERE store = '{L
     GROUP BY 1, 2 ORDER BY count(*) DESC LIMIT {MOST_PAIRS}"""
 
 
-class Distances(NamedTuple):
-    """Memories, and in how many bits each differs from a vector."""
-
-    ids: NDArray[np.int64]
-    differing: NDArray[np.uint16]
-
-
 class NodeBits:
     def __init__(self, user_id: str, character_id: str) -> None:
         self._pair, self._lock = (user_id, character_id), Lock()
@@ -54,16 +45,13 @@ class NodeBits:
         self._nodes = np.empty(0, np.int64)
         self._words = np.empty((DIMENSIONS // 64, 0), np.uint64)
 
-    def distances(self, vector: Vector) -> Distances | None:
+    def estimates(self, estimator: Estimator) -> Estimates | None:
         """None until all are read, as a call reads one batch only. A deleted one may be listed."""
         with self._lock:
             if self._read_more():
                 return None
             nodes, words = self._nodes, self._words
-        differing = np.zeros(len(nodes), np.uint16)
-        for own, wanted in zip(words, np.packbits(vector > 0).view(np.uint64), strict=True):
-            differing += np.bitwise_count(own ^ wanted)
-        return Distances(nodes, differing)
+        return Estimates(nodes, estimator.of_words(words))
 
     def read_all(self) -> None:
         has_more = True

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from html import escape
 from itertools import groupby
 from typing import NamedTuple
@@ -27,6 +27,10 @@ _JOINER = re.compile(r"(?<=[^\W\d_])[-‐'`]+(?=[^\W\d_])")
 _GAP = "[-‐‑'’‘ʼ`´\u00ad\u0300-\u0307\u0309-\u036f]*"
 _LETTER = re.compile("ae|oe|ue|ss|.", re.DOTALL)
 _ACCENTED = [*map(chr, range(0xB2, 0x180)), *"șțςẞ₂"]
+_PLAIN_GAP = "[-'`´\u00ad]*"
+_RARE = "\u0100-\u036f‐‑’‘ẞ₂"
+_ANY_RARE = re.compile(f"[{_RARE}]")
+_RARE_IN_A_CLASS = re.compile(rf"(?<=[^\[{_RARE}])[{_RARE}]+(?=\])")
 _START, _END = r"(?:\m|_)", r"(?:\M|_)"
 
 
@@ -91,8 +95,8 @@ def is_exotic(text: str) -> bool:
 
 def finder(query: str) -> Callable[[str], bool]:
     """Whether a text holds all of the query's words."""
-    matchers = [_matcher((pattern,)) for pattern in patterns(query)]
-    return lambda text: all(matcher.search(text) for matcher in matchers)
+    matchers = cache(lambda is_rare: [_matcher((each,), is_rare) for each in patterns(query)])
+    return lambda text: all(matcher.search(text) for matcher in matchers(_is_rare(text)))
 
 
 def highlighted(
@@ -101,7 +105,7 @@ def highlighted(
     """About `length` characters around the first match, as HTML with the matches marked."""
     if not found:
         return SafeString(escape(_around(tidy(text[:EXCERPT_REACH]), None, length)))
-    matcher = _matcher(tuple(found))
+    matcher = _matcher(tuple(found), _is_rare(text))
     text = tidy(_around(text, matcher, max(length, EXCERPT_REACH)))
     parts = [escape(part) for part in matcher.split(_around(text, matcher, length))]
     parts[1::2] = [f"<mark>{part}</mark>" for part in parts[1::2]]
@@ -180,7 +184,14 @@ def _literally(text: str) -> str:
     return "".join(f"\\{each}" if each.isascii() and not each.isalnum() else each for each in text)
 
 
+def _is_rare(text: str) -> bool:
+    return not text.isascii() and bool(_ANY_RARE.search(text))
+
+
 @lru_cache(maxsize=64)
-def _matcher(found: tuple[str, ...]) -> re.Pattern[str]:
+def _matcher(found: tuple[str, ...], knows_rare: bool) -> re.Pattern[str]:
+    """For most texts, signs such as ł and ’ are left out, as they are slow to compile."""
     either = re.sub(r"\\(.)", lambda sign: r"\b" if sign[1] in "mM" else sign[0], "|".join(found))
+    if not knows_rare:
+        either = _RARE_IN_A_CLASS.sub("", either.replace(_GAP, _PLAIN_GAP))
     return re.compile(f"({either})", re.IGNORECASE)

@@ -1,8 +1,9 @@
 """Filters as SQL over all stores."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import timedelta
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from django.db import DataError
@@ -12,7 +13,7 @@ from memory.query.filters import ACTIVE, IMPULSE, Filters
 from memory.query.memories import Memory, with_magnets
 from memory.query.ordering import ORDERS, FirstRows, Order
 from memory.query.origin import few_impulses, stems_from, touched_by
-from memory.query.shortlist import shortlist
+from memory.query.shortlist import Shortlist, shortlist
 from memory.stores.vocabulary import vocabulary
 from novaberg_admin.access.grants import Access
 from novaberg_admin.carriers import Axis, Carrier, carriers
@@ -51,6 +52,7 @@ class Selection:
         self.access, self.filters, self.also = access, filters, also
         self.params = dict(params or {})
         self.patterns = search.patterns(filters.q, verbatim)
+        self._shortlist: Callable[..., Shortlist]
         self._shortlist = partial(shortlist, *names or [filters.q], verbatim=verbatim)
         self._dense = DENSE_VERBATIM if verbatim else DENSE
         self._axes = set(filters.missing)
@@ -63,6 +65,12 @@ class Selection:
             self.params["anchors"] = anchors
         if filters.origin == IMPULSE and (impulses := few_impulses(access)) is not None:
             self.params["impulses"] = impulses
+
+    def with_state(self, state: str) -> "Selection":
+        """From here on the two look their words up only once, so use them right away."""
+        other = Selection(self.access, replace(self.filters, state=state), self.also, self.params)
+        other._shortlist = self._shortlist = cache(self._shortlist)
+        return other
 
     def rows(self, columns: str | Callable[[Carrier], str]) -> str | None:
         """A statement for these columns of every match, to run with `self.params`."""

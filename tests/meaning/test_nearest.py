@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from memory.meaning import nearest, node_bits, signatures, signed
+from memory.meaning.estimates import MARGIN, Estimator
 from memory.meaning.models import Signature
 from memory.meaning.vectors import unit
 from memory.query.filters import Filters
@@ -99,6 +100,18 @@ def test_the_exact_search_tells_apart_what_half_precision_cannot(nova):
     assert exactly(nova) == [f"lzg:{pk}" for pk, _vector in ranked[:3]]
 
 
+def test_bits_estimate_a_cosine_alike_in_this_process_and_in_the_database(nova):
+    vectors = [around(noise) for noise in np.geomspace(0.6, 9, 20)]
+    ids = [novaberg.node(embedding=vector).pk for vector in vectors]
+    signatures.catch_up()
+    here = signed.Signed(nova, LONG_TERM, QUERY)
+    there = signed.Signed(nova, LONG_TERM, QUERY, within=Selection(nova, Filters()))
+    for found in here, there:
+        estimates = dict(zip(found.ids, found.estimates, strict=True))
+        assert [estimates[pk] for pk in ids] == pytest.approx(vectors @ QUERY, abs=MARGIN)
+    assert sorted(here.estimates) == pytest.approx(sorted(there.estimates), abs=1e-5)
+
+
 def test_a_large_store_is_recalled_by_its_bits_as_by_a_scan(nova, monkeypatch):
     monkeypatch.setattr(signed, "ALL_COMPARED", 0)
     monkeypatch.setattr(node_bits, "BATCH", 25)
@@ -108,7 +121,7 @@ def test_a_large_store_is_recalled_by_its_bits_as_by_a_scan(nova, monkeypatch):
     signatures.catch_up()
     # While this process has read none of the bits, some, and all.
     assert [exactly(nova, 6) for _ in range(4)] == [scanned] * 4
-    assert node_bits.of(nova).distances(QUERY)
+    assert node_bits.of(nova).estimates(Estimator(QUERY))
 
 
 def test_signed_entries_are_not_read_from_redis_and_vanish_with_their_hash(nova, monkeypatch):

@@ -60,11 +60,14 @@ class Search:
     def __init__(self, access: Access, filters: Filters, limit: int) -> None:
         self.access, self.filters, self.limit = access, filters, limit
         self.is_corrected = False
-        found = Selection(access, filters).first(limit + 1)
+        selection = Selection(access, filters)
+        self._retired = selection.with_state(RETIRED)
+        found = selection.first(limit + 1)
         if not found and (meant := typos.corrected(access, filters)) != filters.q:
             found = Selection(access, replace(filters, q=meant)).first(limit + 1)
             if found:
                 self.filters, self.is_corrected = replace(filters, q=meant), True
+                self._retired = Selection(access, replace(self.filters, state=RETIRED))
         self.has_more = len(found) > limit
         self._words = [word.typed for word in search.words(self.filters.q)]
         self._by_words = Match.TYPO if self.is_corrected else Match.WORDS
@@ -109,8 +112,7 @@ class Search:
         """How many retired memories match too, up to a limit."""
         if self.filters.state != ACTIVE:
             return 0
-        retired = Selection(self.access, replace(self.filters, state=RETIRED))
-        by_words = [memory.ref for memory in retired.first(MOST_RETIRED)]
+        by_words = [memory.ref for memory in self._retired.first(MOST_RETIRED)]
         return min(len({*by_words, *self._retired_nearby}), MOST_RETIRED)
 
     def _is_exact(self, memory: Memory) -> bool:
