@@ -1,6 +1,5 @@
 """A pair's themes, with every spelling in which they are stored."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Self
@@ -23,7 +22,7 @@ class Theme:
     folded: str
 
     @classmethod
-    def of(cls, key: str, used: Counter[str]) -> Self:
+    def of(cls, key: str, used: dict[str, int]) -> Self:
         ranked = sorted(used.items(), key=lambda use: (-use[1], use[0]))
         spellings, counts = zip(*ranked, strict=True)
         return cls(spellings, counts, sum(counts), fold(key))
@@ -76,12 +75,12 @@ def _with_newer_spellings(access: Access, themes: Vocabulary, horizon: int) -> V
     for key, used in _uses(access, newer).items():
         if known := themes.get(key):
             for spelling, number in zip(known.spellings, known.counts, strict=True):
-                used[spelling] = max(used[spelling], number)
+                used[spelling] = max(used.get(spelling, 0), number)
         widened[key] = Theme.of(key, used)
     return widened
 
 
-def _uses(access: Access, condition: Callable[[Carrier], str]) -> dict[str, Counter[str]]:
+def _uses(access: Access, condition: Callable[[Carrier], str]) -> dict[str, dict[str, int]]:
     """By theme and spelling: how many active memories have it, which may be none."""
 
     def themes(carrier: Carrier, view: str) -> str | None:
@@ -89,11 +88,11 @@ def _uses(access: Access, condition: Callable[[Carrier], str]) -> dict[str, Coun
             return None
         return f"SELECT unnest(themes) theme, active FROM {view} WHERE {condition(carrier)}"
 
-    uses: dict[str, Counter[str]] = {}
+    uses: dict[str, dict[str, int]] = {}
     if rows := union(access, themes):
         sql = f"""SELECT theme, count(*) FILTER (WHERE active) FROM ({rows}) uses
             WHERE theme IS NOT NULL GROUP BY 1"""
         for spelling, number in fetch(sql, {}):
             if key := match_key(spelling):
-                uses.setdefault(key, Counter())[spelling] = number
+                uses.setdefault(key, {})[spelling] = number
     return uses
