@@ -4,9 +4,15 @@ A contradiction can lie far off in meaning, so they are looked for by their word
 """
 
 from collections.abc import Collection, Sequence
+from datetime import date
 from itertools import combinations
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
+from django.utils.timezone import localdate
+
+from memory.claims.passages import CONTRADICTIONS, main_point, stances
+from memory.claims.statements import Statement
+from memory.claims.verdicts import Verdict
 from memory.meaning import neighbours
 from memory.meaning.constants import Constants
 from memory.meaning.nearest import closest
@@ -19,13 +25,14 @@ from memory.stores.declared import FACTS, LONG_TERM, NOTES, SHORT_TERM
 from novaberg_admin.access.grants import Access
 from novaberg_admin.language.dictionary import has_lower_twin, is_noun
 from novaberg_admin.language.tokens import tokens, word_set
+from timeline.periods import local
 
 BY_MEANING = (LONG_TERM.name, SHORT_TERM.name)
 BY_WORDS = (*BY_MEANING, NOTES.name, FACTS.name)
 LEAST_SIMILARITY = 0.45
 PARAPHRASE = 0.75
-SHORT_TEXT = 100
 MOST_FOUND = 40
+MOST_READ = 300
 MOST_OTHERS = 10
 MOST_KNOWN = 3
 KEY_WORDS = 3
@@ -37,7 +44,7 @@ class Offers(NamedTuple):
     known: list[Memory]
     """They say much the same as the new text."""
     alike: list[Memory]
-    """They say much the same as the outdated memory."""
+    """They say what the outdated memory says, or contradict the new text."""
     others: list[Memory]
 
 
@@ -53,7 +60,8 @@ def offers(access: Access, text: str, vector: Vector | None, outdated: Memory | 
     old_keys, new_keys = key_words(old_text), key_words(text)
     searches = {*combinations(old_keys, 2), tuple(new_keys[:2]), tuple(new_keys[:1])}
     by_words = [ref for words in sorted(searches) for ref in _holding(access, words)]
-    restating = _restating(access, old_text)
+    points = _Points.of(text, outdated)
+    by_words += points.sought(access)
     telling = word_set(" ".join([*old_keys, *new_keys]))
 
     def shared(memory: Memory) -> frozenset[str]:
@@ -66,20 +74,49 @@ def offers(access: Access, text: str, vector: Vector | None, outdated: Memory | 
     def is_alike(memory: Memory) -> bool:
         """By the names too, as "in Ulm" and "in Bonn" are close in meaning."""
         has_names = not old_keys or word_set(" ".join(old_keys)) <= shared(memory)
-        return memory.ref in restating or (has_names and near_old.get(memory.ref, 0) >= PARAPHRASE)
+        return points.outdate(memory, has_names and near_old.get(memory.ref, 0) >= PARAPHRASE)
 
-    found = lookup.memories(access, dict.fromkeys([*near_new, *near_old, *restating, *by_words]))
+    found = lookup.memories(access, dict.fromkeys([*near_new, *near_old, *by_words]))
     ranked = sorted((m for m in found if m.carrier.can_edit(access)), key=closeness, reverse=True)
-    rest = [memory for memory in ranked if not is_alike(memory)]
+    alike = list(filter(is_alike, ranked))
+    rest = [memory for memory in ranked if memory not in alike]
     repeated = [memory for memory in rest if memory.ref in _same(near_new)][:MOST_KNOWN]
     others = [memory for memory in rest if memory not in repeated][:MOST_OTHERS]
-    return Offers(repeated, list(filter(is_alike, ranked)), others)
+    return Offers(repeated, alike, others)
 
 
-def _restating(access: Access, text: str) -> list[str]:
-    """The memories that hold all of a short text's longer words, in any form."""
-    words = [word.text for word in tokens(text) if len(word.text) > 3]
-    return _holding(access, words) if len(words) > 1 and len(text) <= SHORT_TEXT else []
+class _Points(NamedTuple):
+    """What the new text and the outdated memory say on the matter."""
+
+    new: Statement | None
+    old: Statement | None
+
+    @classmethod
+    def of(cls, text: str, outdated: Memory | None) -> Self:
+        new = main_point(text, localdate()) if text.strip() else None
+        return cls(new, main_point(outdated.full_text, _day(outdated), new) if outdated else None)
+
+    def sought(self, access: Access) -> list[str]:
+        """The old point's words are common in a large store, so many memories are read."""
+        if not self.old:
+            return []
+        searches = {(each.subject, each.place) for each in self.old.whereabouts[:KEY_WORDS]}
+        searches = searches or {self.old.terms[:KEY_WORDS]}
+        return [ref for words in sorted(searches) for ref in _holding(access, words, MOST_READ)]
+
+    def outdate(self, memory: Memory, is_paraphrase: bool) -> bool:
+        """Never one that agrees with the new text, as a button ticks these unread."""
+        to_new, to_old = (
+            stances(point, memory.full_text, _day(memory)) if point else set() for point in self
+        )
+        if Verdict.REPEAT in to_new:
+            return False
+        is_restating = is_paraphrase or Verdict.REPEAT in to_old
+        return bool(to_new) or (is_restating and not to_old & CONTRADICTIONS)
+
+
+def _day(memory: Memory) -> date:
+    return local(memory.written_at).date() if memory.written_at else localdate()
 
 
 def key_words(text: str) -> list[str]:
@@ -110,8 +147,8 @@ def _same(near: dict[str, float]) -> list[str]:
     return [ref for ref, cosine in near.items() if cosine >= Constants.configured().same_cosine]
 
 
-def _holding(access: Access, words: Sequence[str]) -> list[str]:
+def _holding(access: Access, words: Sequence[str], most: int = MOST_FOUND) -> list[str]:
     if not words:
         return []
     selection = Selection(access, Filters(store=BY_WORDS, q=" ".join(words)))
-    return [memory.ref for memory in selection.first(MOST_FOUND)]
+    return [memory.ref for memory in selection.first(most)]

@@ -1,17 +1,22 @@
 """What a text claims, in a form that is small and quick to compare."""
 
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import date
-from itertools import pairwise
+from itertools import chain, pairwise, takewhile
 from typing import NamedTuple
 from zlib import crc32
 
 from memory.claims import lexicon
-from memory.claims.words import USER, Clause, Kind, Word, clauses, stem
+from memory.claims.words import SENTENCE_END, USER, Clause, Kind, Word, clauses, stem
 
 Terms = tuple[str, ...]
 CONTENT = (Kind.NAME, Kind.NOUN, Kind.OTHER)
+SHORT = 6
+"""Up to this many stems, every word counts."""
+SENTENCES = 8
+"""Those that follow count as a part of the last."""
 _MOVING = ("ziehen", "umziehen", "gezogen", "umgezogen", "move")
 
 
@@ -30,7 +35,7 @@ class Statement(NamedTuple):
     numbers: Terms
     times: Terms
     denials: tuple[Terms, ...]
-    """The stems of each clause that is negated."""
+    """The stems of each clause that is negated, led by the one that the negation aims at."""
     whereabouts: tuple[Whereabouts, ...]
     origins: Terms
     is_episode: bool
@@ -38,14 +43,43 @@ class Statement(NamedTuple):
     is_wish: bool
     phrasing: bytes
     """Hashes of each two neighbouring words, packed."""
+    layout: bytes
+    """For each stem, a bit for each sentence that it is in."""
+    lead: "Statement | None" = None
+    """The first of several sentences, if it is short and states something that lasts."""
 
     @property
     def terms(self) -> Terms:
         return self.names + self.nouns + self.others
 
+    @property
+    def topic(self) -> frozenset[str]:
+        """The names and nouns of its lead, or of the whole."""
+        said = self.lead or self
+        return frozenset(said.names + said.nouns)
+
+    @property
+    def sentences(self) -> list[set[str]]:
+        """The stems of each."""
+        placed = list(zip(self.stems, self.layout, strict=True))
+        return [{term for term, bits in placed if bits >> at & 1} for at in range(SENTENCES)]
+
 
 def statement(text: str, written: date) -> Statement:
     parts = clauses(text)
+    whole = _stated(parts, written)
+    first = [*parts[:1], *takewhile(lambda clause: not _opens_sentence(clause), parts[1:])]
+    if len(first) == len(parts) or len(_stems(chain(*first))) > SHORT:
+        return whole
+    lead = _stated(first, written)
+    return whole if lead.is_episode or lead.is_wish else whole._replace(lead=lead)
+
+
+def _opens_sentence(clause: Clause) -> bool:
+    return bool(SENTENCE_END.search(clause[0].token.gap))
+
+
+def _stated(parts: list[Clause], written: date) -> Statement:
     words = [word for clause in parts for word in clause]
     of_kind: dict[Kind, dict[str, None]] = {kind: {} for kind in Kind}
     for word in words:
@@ -65,7 +99,7 @@ def statement(text: str, written: date) -> Statement:
         stems=_stems(words),
         numbers=tuple(sorted(of_kind[Kind.NUMBER])),
         times=times,
-        denials=tuple(_stems(part) for part in parts if _is_negated(part)),
+        denials=tuple(_denied(part) for part in parts if _is_negated(part)),
         whereabouts=tuple(found for part in parts for found in whereabouts(part)),
         origins=tuple(
             word.term
@@ -77,14 +111,16 @@ def statement(text: str, written: date) -> Statement:
         phrasing=array(
             "H", [crc32(" ".join(two).encode()) % 2**16 for two in pairwise(keys)]
         ).tobytes(),
+        layout=_layout(parts),
     )
 
 
 def _has_passed(clause: Clause) -> bool:
-    """A participle such as "überarbeitet" shows only by its place."""
+    """A participle such as "überarbeitet" or "verdorben" shows only by its place."""
     last = clause[-1]
     is_perfect = last.kind is Kind.OTHER and any(word.key in ("hat", "haben") for word in clause)
-    return (is_perfect and last.key.endswith("t")) or any(word.is_past for word in clause)
+    is_perfect = is_perfect and clause[-2].key != "zu" and last.key.endswith(("t", "en"))
+    return is_perfect or any(word.is_past for word in clause)
 
 
 def _stems(words: Iterable[Word]) -> Terms:
@@ -92,8 +128,24 @@ def _stems(words: Iterable[Word]) -> Terms:
     return tuple({stem(w.term): None for w in words if w.kind in CONTENT and w.term != USER})
 
 
+def _layout(parts: list[Clause]) -> bytes:
+    bits: dict[str, int] = defaultdict(int)
+    sentence = 0
+    for clause in parts:
+        if bits and _opens_sentence(clause):
+            sentence = min(sentence + 1, SENTENCES - 1)
+        for term in _stems(clause):
+            bits[term] |= 1 << sentence
+    return bytes(bits.values())
+
+
 def _is_negated(clause: Clause) -> bool:
     return any(word.kind is Kind.NEGATION for word in clause)
+
+
+def _denied(clause: Clause) -> Terms:
+    at = next(at for at, word in enumerate(clause) if word.kind is Kind.NEGATION)
+    return _stems(clause[at:] + clause[:at][::-1])
 
 
 def _moment(words: list[Word], written: date) -> Iterator[str]:
@@ -110,6 +162,8 @@ def whereabouts(clause: Clause) -> Iterator[Whereabouts]:
     verbs = [word for word in clause if _kind_of_place(word)]
     if not verbs or _is_negated(clause) or any(word.term in lexicon.WISHES for word in clause):
         return
+    if verbs[0].key == "beschaeftigt" and not any(word.key in lexicon.BEING for word in clause):
+        return
     kind = _kind_of_place(verbs[0])
     is_over = any(word.is_past for word in clause) and verbs[0].term not in _MOVING
     is_over &= verbs[0].key not in ("angestellt", "beschaeftigt", "located")
@@ -117,8 +171,15 @@ def whereabouts(clause: Clause) -> Iterator[Whereabouts]:
         return
     if places := list(_places(clause, kind)):
         ahead = clause[: clause.index(places[0])]
+        if any(word.key in lexicon.INDEFINITE for word in _opening(ahead)):
+            return
         for subject in _subjects([word for word in ahead if word not in verbs], kind):
             yield from (Whereabouts(kind, subject, place.term) for place in places)
+
+
+def _opening(words: list[Word]) -> Iterator[Word]:
+    """What stands before the first name or noun."""
+    return takewhile(lambda word: word.kind not in (Kind.NAME, Kind.NOUN), words)
 
 
 def _kind_of_place(word: Word) -> str:

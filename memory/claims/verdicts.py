@@ -5,14 +5,13 @@ words decide what differs, and the cosine only vouches for wordings that share f
 """
 
 from enum import StrEnum
+from itertools import product
 from typing import NamedTuple
 
 from memory.claims import lexicon
-from memory.claims.statements import Statement, Terms
+from memory.claims.statements import SHORT, Statement, Terms
 from memory.claims.words import STEM, USER, stem
 
-SHORT = 6
-"""Up to this many stems, every word counts."""
 SAME_WORDS = 0.85
 LEAST_SHARED = 0.4
 LEAST_COSINE = 0.65
@@ -20,7 +19,7 @@ WORDS_AND_COSINE = 1.3
 """What the share of common stems and the cosine must add up to."""
 SAME_MATTER = 0.5
 """The share of common stems from which a differing detail is a contradiction."""
-LIKE_PHRASING, SAME_PHRASING = 0.42, 0.6
+LIKE_PHRASING, SAME_PHRASING = 0.36, 0.6
 MOST_OF_IT, NEARLY_ALL = 0.65, 0.75
 SYNONYM_COSINE = 0.9
 """From here on, a short text's other verb is taken for a synonym."""
@@ -46,6 +45,8 @@ def verdict(a: Statement, b: Statement, cosine: float = 0) -> Verdict | None:
     """A higher cosine never takes a verdict away. Without one, the words must suffice."""
     if dispute(a, b):
         return Verdict.PLACE
+    if found := _between_leads(a, b):
+        return found
     shared = overlap(a, b)
     if shared < LEAST_SHARED or _are_about_others(a, b):
         return None
@@ -62,7 +63,7 @@ def may_share_a_group(a: Statement, b: Statement) -> bool:
     """For two that each repeat a third, which alone doesn't make them the same."""
     if overlap(a, b) < LEAST_SHARED or dispute(a, b) or _are_about_others(a, b):
         return False
-    return not _differ_in_detail(a, b) and not _swap_a_word(a, b, cosine=1)
+    return not (_differ_in_detail(a, b) or _swap_a_word(a, b, cosine=1) or _between_leads(a, b))
 
 
 def dispute(a: Statement, b: Statement) -> Dispute | None:
@@ -81,6 +82,14 @@ def overlap(a: Statement, b: Statement) -> float:
     return 2 * len(set(a.stems).intersection(b.stems)) / (len(a.stems) + len(b.stems) or 1)
 
 
+def _between_leads(a: Statement, b: Statement) -> Verdict | None:
+    """ "Bruno ist vier" contradicts "Bruno ist sieben", whatever she goes on to think of it."""
+    if not (a.lead or b.lead) or a.topic != b.topic:
+        return None
+    found = verdict(a.lead or a, b.lead or b)
+    return None if found is Verdict.REPEAT else found
+
+
 def _contradiction(a: Statement, b: Statement) -> Verdict | None:
     if _swap_nouns(a, b):
         is_flat = a.times == b.times and (_denies(a, b, 1) or _denies(b, a, 1))
@@ -95,16 +104,17 @@ def _contradiction(a: Statement, b: Statement) -> Verdict | None:
         return Verdict.NUMBER if is_same_day or is_lasting else None
     if _conflict(a.numbers, b.numbers):
         return Verdict.NUMBER if is_lasting or is_same_occasion else None
-    if _denies(a, b, NEARLY_ALL) or _denies(b, a, NEARLY_ALL) or _are_opposed(a, b):
+    if _denies(a, b, NEARLY_ALL) or _denies(b, a, NEARLY_ALL) or _say_opposites(a, b):
         return Verdict.NEGATION if a.times == b.times else None
     return None
 
 
 def _differ_in_detail(a: Statement, b: Statement) -> bool:
-    if a.numbers != b.numbers or a.times != b.times or _are_opposed(a, b):
+    if _conflict(a.numbers, b.numbers) or a.times != b.times or _opposites(a, b):
         return True
     if _is_short(a, b):
-        return len(a.denials) != len(b.denials) or a.is_wish != b.is_wish
+        is_counted_alike = a.numbers == b.numbers
+        return not is_counted_alike or len(a.denials) != len(b.denials) or a.is_wish != b.is_wish
     return _denies(a, b, MOST_OF_IT) or _denies(b, a, MOST_OF_IT)
 
 
@@ -168,21 +178,47 @@ def _is_variant(one: str, other: str) -> bool:
 
 def _denies(a: Statement, b: Statement, share: float) -> bool:
     """Whether `b` affirms this share of a clause that `a` negates."""
-    for denied in map(set, a.denials):
+    for denial in a.denials:
+        denied = set(denial)
         if len(a.denials) > len(b.denials) or not any(map(denied.intersection, b.denials)):
-            is_denied_too = any(len(denied.intersection(own)) > 1 for own in b.denials)
+            is_denied_too = any(
+                len(denied.intersection(own)) > 1 or own[:1] == denial[:1] for own in b.denials
+            )
             is_affirmed = len(denied.intersection(b.stems)) >= share * len(denied) > 0
-            if is_affirmed and not is_denied_too:
+            if is_affirmed and denial[0] in b.stems and not is_denied_too:
                 return True
     return False
 
 
-def _are_opposed(a: Statement, b: Statement) -> bool:
+def _opposites(a: Statement, b: Statement) -> list[tuple[str, str]]:
+    """Each word of `a` with its opposite in `b`."""
+    if len(a.denials) != len(b.denials):
+        return []
     ours, theirs = set(a.others).difference(b.others), set(b.others).difference(a.others)
-    is_opposed = any(pair & ours and pair & theirs for pair in lexicon.OPPOSITES)
-    is_prefixed = any(f"un{word}" in theirs for word in ours)
-    is_prefixed |= any(f"un{word}" in ours for word in theirs)
-    return (is_opposed or is_prefixed) and len(a.denials) == len(b.denials)
+    listed = [two for pair in lexicon.OPPOSITES for two in product(pair & ours, pair & theirs)]
+    negated = [(word, f"un{word}") for word in ours if f"un{word}" in theirs]
+    affirmed = [(f"un{word}", word) for word in theirs if f"un{word}" in ours]
+    return listed + negated + affirmed
+
+
+def _say_opposites(a: Statement, b: Statement) -> bool:
+    """In long texts, a "groß" here and a "klein" there must be said of the same thing."""
+    return any(
+        _is_short(a, b) or _are_parallel(a, ours, b, theirs)
+        for one, other in _opposites(a, b)
+        for ours in a.sentences
+        if stem(one) in ours
+        for theirs in b.sentences
+        if stem(other) in theirs
+    )
+
+
+def _are_parallel(a: Statement, ours: set[str], b: Statement, theirs: set[str]) -> bool:
+    """Whether a sentence of each shares most words with the other, and exchanges no noun."""
+    own = (ours - theirs).intersection(map(stem, a.nouns + a.names))
+    other = (theirs - ours).intersection(map(stem, b.nouns + b.names))
+    is_like = 2 * len(ours & theirs) >= SAME_MATTER * (len(ours) + len(theirs))
+    return is_like and not (own and other)
 
 
 def _parties(of: Statement) -> Terms:

@@ -19,6 +19,7 @@ LONGEST_NAME = 10
 LONGEST_FRAME = 10
 STEM = 5
 
+SENTENCE_END = re.compile(r"[.!?\n]")
 _TOKEN = re.compile(rf"\d+(?:[.,:]\d+)+|{WORD.pattern}")
 _BREAK = re.compile(r"[,;:.!?\n–—(]")
 _THOUSANDS = re.compile(r"[.,](?=\d{3}\b)|:00$")
@@ -82,7 +83,14 @@ def clauses(text: str) -> list[Clause]:
         if not parted or (_BREAK.search(word.token.gap) and not is_abbreviated):
             parted.append([])
         parted[-1].append(word)
-    return parted
+    return list(map(_without_comparison, parted))
+
+
+def _without_comparison(clause: Clause) -> Clause:
+    """An aside such as "nicht größer als eine Stadt" neither denies nor affirms a size."""
+    if len(clause) > 2 and clause[0].kind is Kind.NEGATION and clause[2].key in ("als", "than"):
+        return [word._replace(kind=Kind.FILLER) for word in clause[:2]] + clause[2:]
+    return clause
 
 
 @lru_cache(maxsize=50_000)
@@ -134,6 +142,8 @@ def _in_context(token: Token, before: str, after: str, english: bool) -> tuple[K
         return Kind.TIME, f"{term}h"
     if kind is Kind.NUMBER and before in ("vor", "in") and after in ("tagen", "days"):
         return Kind.TIME, f"{term} days"
+    if key == "uhr" and not (before[:1].isdigit() or before in lexicon.NUMBERS):
+        return Kind.NOUN, key
     if key == "morgen" and (before in lexicon.HABITUAL or _is_capital_within(token)):
         return Kind.OTHER, "morgens"
     if english and kind is Kind.NOUN and _is_capital_within(token):

@@ -3,7 +3,7 @@
 from datetime import time, timedelta
 from typing import Any
 
-from memory.demo.mind import Memory, Mind
+from memory.demo.mind import MOST_REINFORCED, Memory, Mind
 from memory.demo.records import add_knowledge, days_ago
 from memory.demo.story import read
 from memory.stores import codec
@@ -39,6 +39,8 @@ def plant(mind: Mind, sibling: Mind, stranger: Mind) -> None:
     _plant_anchors(mind, sibling)
     _plant_timeline(mind)
     _plant_broken_hashes(mind)
+    loose = Memory(TEXTS["memories"]["loose"], days_ago(mind, 30), frequency=MOST_REINFORCED + 10)
+    mind.keep(loose, short=False, long=True)
 
 
 def _keep(mind: Mind, text: str, age: int, **magnets: Any) -> str:

@@ -22,7 +22,7 @@ SHORT_TERM_DAYS = 28
 DECAY_PER_DAY, RETIRED_UNDER = 0.0015, 0.1
 DIMENSION, KIND = "kontext", "episodisch"
 USER, CHARACTER = "user", "assistant"
-REINFORCEMENT = 0.1
+REINFORCEMENT, MOST_REINFORCED = 0.1, 20
 TURNS_WITH_RECALL = 200
 
 
@@ -101,7 +101,7 @@ class Mind:
         age = self.now - memory.at
         # A few old memories have been reinforced again and again.
         frequency = memory.frequency or int(
-            1 + self.random.expovariate(1) ** 2 * min(age.days / 90, 1)
+            1 + min(self.random.expovariate(1) ** 2, MOST_REINFORCED) * min(age.days / 90, 1)
         )
         unused = age * self.random.random() if frequency > 1 else age
         raw_weight = salience + REINFORCEMENT * (frequency - 1)

@@ -14,14 +14,15 @@ from memory.recall.rules import FAN_OUT, HOP_FACTORS, QUOTED, SEED_COSINE, SEEDS
 from memory.stores.models import Edge, LogRow, Node
 from novaberg_admin.access.grants import Access
 
-CANDIDATES_PER_EDGE = 60
-"""A large store is associated in stretches, since comparing all with all would take hours."""
+MOST_AT_ONCE, STRETCH = 10_000, 300
+"""A larger store is associated in stretches, since comparing all with all would take hours."""
 
 
 def add(mind: Mind) -> None:
     if not (count := mind.plan.edges_per_node):
         return
-    whole, stretch = vertices_of(Access.of_operator(**mind.plan.pair)), count * CANDIDATES_PER_EDGE
+    whole = vertices_of(Access.of_operator(**mind.plan.pair))
+    stretch = MOST_AT_ONCE if len(whole) <= MOST_AT_ONCE else STRETCH
     for end in range(len(whole), 0, -stretch):
         part = whole[max(end - stretch, 0) : end]
         vectors = stored_vectors(Node.objects.all(), [vertex.id for vertex in part])

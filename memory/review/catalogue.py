@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory.claims.statements import Statement
+from memory.claims.statements import SHORT, Statement
 from memory.claims.verdicts import Dispute, Verdict, dispute, may_share_a_group, verdict
 
 CANDIDATES = 6
@@ -115,7 +115,7 @@ class Catalogue:
                 yield group, found
 
     def _candidates(self, new: Statement) -> list[Group]:
-        claims = _claims(new)
+        claims = _claims(new) | _topic(new)
         placed = [place for cue in claims for place in self._postings.get(cue, [])[-CANDIDATES:]]
         known = filter(None, map(self._postings.get, _cues(new) - claims))
         places = array("i")
@@ -134,9 +134,15 @@ class Catalogue:
 
 def _cues(of: Statement) -> set[int]:
     """Numbers, so that no word outlasts its memory here."""
-    return {*map(hash, of.stems + of.numbers + of.times), *_claims(of)}
+    return {*map(hash, of.stems + of.numbers + of.times), *_claims(of), *_topic(of)}
 
 
 def _claims(of: Statement) -> set[int]:
     """Two texts on where Anna lives may share no other word."""
     return {hash((each.kind, each.subject)) for each in of.whereabouts}
+
+
+def _topic(of: Statement) -> set[int]:
+    """Nor need two on Bruno's age share more than their first sentence."""
+    is_brief = of.lead or (len(of.stems) <= SHORT and not of.is_episode)
+    return {hash(of.topic)} if is_brief else set()

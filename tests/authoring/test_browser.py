@@ -1,44 +1,36 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from memory.authoring.actions import add, embedded
-from memory.binding.actions import Binding
-from memory.stores.models import Node, Pin
+from memory.stores.models import Entity, Node, Pin
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.models import Change
 from tests import novaberg as nb
 from tests.authoring.test_writing import known
 
-WORDINGS = [
-    "Anna wohnt in Leipzig.",
-    "Anna wohnt gern in Leipzig.",
-    "In Leipzig wohnt Anna.",
-]
-STILL_TRUE = "Anna hat aus Leipzig ein Paket mit Büchern geschickt."
-
 
 def test_anna_has_moved_is_settled_on_the_demo_in_under_ten_actions(demo, tab):
     access = Access.of_operator("demo", "nova")
-    for wording in embedded([*WORDINGS, STILL_TRUE]):
-        add(access, wording, Binding())
     page = tab.open("", pair="demo/nova")
     actions = [
         lambda: page.keyboard.press("/"),
         lambda: page.keyboard.type("Anna wohnt Leipzig\n"),
-        lambda: page.get_by_role("link", name=WORDINGS[0], exact=True).first.click(),
+        lambda: page.get_by_role("link", name="Anna wohnt in Leipzig, in einem").first.click(),
         lambda: page.get_by_role("button", name="This is outdated").click(),
-        lambda: page.get_by_label("What holds now?").last.fill("Anna wohnt jetzt in Hamburg."),
+        lambda: page.get_by_label("What holds now?").last.fill("Anna wohnt jetzt in Freiburg."),
         lambda: page.get_by_role("button", name="Tick all of these").click(),
         lambda: tab.double_click(page.get_by_role("button", name="Replace")),
     ]
     for act in actions:
         act()
         page.wait_for_load_state()
-    expect(page.locator(".succession")).to_contain_text("Anna wohnt jetzt in Hamburg.")
+    expect(page.locator(".succession")).to_contain_text("Anna wohnt jetzt in Freiburg.")
     active = Node.objects.of(access).filter(active=True)
-    assert not active.filter(text__regex=r"Anna wohnt .*in Leipzig|Leipzig wohnt Anna")
-    assert active.filter(text=STILL_TRUE)
-    assert active.filter(text="Anna wohnt jetzt in Hamburg.").count() == 1
+    assert not active.filter(text__regex="Anna (wohnt|lebt mit Lena) in Leipzig|in Leipzig wohnt")
+    assert active.filter(text__contains="aus Leipzig")
+    assert active.filter(text__contains="nicht mehr in Leipzig")
+    bound = active.get(text="Anna wohnt jetzt in Freiburg.").entity_ids
+    names = set(Entity.objects.filter(pk__in=bound).values_list("name", flat=True))
+    assert "Anna" in names <= {"Anna", "Freiburg"}
 
 
 def test_adding_by_keyboard_keeps_its_draft_and_suggests_as_one_types(tab):

@@ -122,7 +122,7 @@ def test_a_successor_inherits_and_the_pages_link_to_each_other(curator):
     olds = [f"lzg:{heavy.pk}", entry.ref]
     post(curator, "pins/", refs=olds[:1])
     made = post(curator, "memories/", text=NEW, replaces=olds)
-    assert (made["entities"], made["themes"]) == ([anna.pk, city.pk], ["Wohnort", "Stadt"])
+    assert (made["entities"], made["themes"]) == ([anna.pk], ["Wohnort", "Stadt"])
     assert (made["weight"], made["pinned"]) == (6.5, True)
     assert curator.refs() == [made["ref"]]
     assert {order.reason for order in StandingOrder.objects.all()} == {"outdated"}

@@ -243,3 +243,39 @@ def test_the_turns_of_many_memories_are_read_together(nova):
         found = {m.text: [other.entity_ids for other in related.same_turn(m)] for m in memories}
     assert found == {f"Lose {n}": [[anna.pk] if n % 2 else []] for n in range(12)}
     assert len(queries) == 0
+
+
+MUSING = (
+    "Nova hat herausgefunden, dass eine Wolke hundert Tonnen wiegt und doch mit der Zeit oben "
+    "bleibt, weil sich das Gewicht verteilt. Für andere Lasten und für die Arbeit wäre das ein Weg."
+)
+
+
+@pytest.mark.parametrize(("agreeing", "mark"), [(0, ""), (1, ""), (2, "!")])
+def test_a_word_in_a_long_text_is_a_sure_theme_only_if_half_the_neighbours_agree(
+    suggested, agreeing, mark
+):
+    for _ in range(3):
+        nb.node(themes=["Zeit"], embedding=nb.vector(0, 1))
+    for number in range(4 if agreeing else 0):
+        nb.node(themes=["Zeit"] if number < agreeing else [], embedding=nb.vector(1, 0.1))
+    musing = nb.node(MUSING, embedding=nb.vector(1))
+    assert suggested(f"lzg:{musing.pk}", "themes") == [f"Zeit{mark}"]
+
+
+@pytest.mark.parametrize(
+    ("title", "text", "fits"),
+    [
+        ("Lastenrad", "Er trägt viele Lasten.", False),
+        ("Lasten", "Er putzt das Lastenrad.", False),
+        ("Bremsen am Lastenrad prüfen", MUSING, False),
+        ("Agentur für Arbeit", MUSING, False),
+        ("Agentur für Arbeit", f"{MUSING} Die Agentur hat geschrieben.", True),
+        ("Cellostunde", "Er übt auf dem Cello.", True),
+        ("Hüftoperation", "Ihm graut vor der Operation.", True),
+        ("Halbmarathon mit Tobias", f"{MUSING} So auch beim Halbmarathon.", True),
+    ],
+)
+def test_a_title_fits_by_its_meaning_and_not_by_a_stray_word(suggested, title, text, fits):
+    nb.entry(title, start=TOMORROW_AT_TWO)
+    assert bool(suggested(text, "times", "timeline")) == fits

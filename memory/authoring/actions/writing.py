@@ -6,21 +6,20 @@ from typing import NamedTuple
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_noop
 
+from memory.authoring.actions.inheriting import Inheritance, inheritance, still_true
 from memory.authoring.actions.nodes import Wording, make_node, manner_of
 from memory.authoring.actions.successions import supersede
-from memory.authoring.actions.weights import existing, highest_weight
+from memory.authoring.actions.weights import existing
 from memory.binding.actions import Binding, bind
 from memory.binding.models import Reason
 from memory.query.memories import Memory
 from memory.stores.declared import LONG_TERM, SHORT_TERM
-from memory.stores.models import Entity, Node
+from memory.stores.models import Node
 from novaberg_admin.access.grants import Access
 from novaberg_admin.errors import Conflict, Invalid
 from novaberg_admin.journal.actions import action
 from novaberg_admin.journal.draft import Draft
 from novaberg_admin.journal.values import Values
-from novaberg_admin.language.folding import match_key
-from timeline.carrier import TIMELINE
 
 ADDED = gettext_noop("Added a memory")
 REPLACED = gettext_noop("Replaced what was outdated")
@@ -30,23 +29,6 @@ SPLITTABLE = (LONG_TERM, SHORT_TERM)
 class Part(NamedTuple):
     wording: Wording
     binding: Binding
-
-
-class Inheritance(NamedTuple):
-    entities: list[Entity]
-    themes: list[str]
-    weight: float
-
-
-def inheritance(access: Access, memories: Sequence[Memory]) -> Inheritance:
-    """What a successor takes over. A timeline entry's theme is merely its type."""
-    entities = {e.pk: e for memory in memories for e in memory.entities if e.active}
-    themes: dict[str, str] = {}
-    for memory in memories:
-        for theme in memory.themes if memory.carrier is not TIMELINE else ():
-            themes.setdefault(match_key(theme), theme)
-    weight = highest_weight(access, memories)
-    return Inheritance(list(entities.values()), list(themes.values()), weight)
 
 
 @action(ADDED)
@@ -61,7 +43,8 @@ def add(
     outdated = existing(draft, replaces) if replaces else []
     if only_new and not outdated and _has_text(draft.access, wording.text):
         raise Conflict(_("She has this memory already, in these very words."), field="text")
-    ref = _make(draft, Part(wording, binding), inheritance(draft.access, outdated), {})
+    inherited = still_true(draft.access, outdated, wording.text)
+    ref = _make(draft, Part(wording, binding), inherited, {})
     if outdated:
         supersede(draft, outdated, [ref], Reason.OUTDATED)
         if draft.action == ADDED:

@@ -34,7 +34,7 @@ def add(request: HttpRequest, access: Access) -> HttpResponse:
     if request.method != "POST":
         given = _given(request, access)
         context = _offered(access, "", given, [memory.ref for memory in given])
-        return render(request, "authoring/add.html", context | _outcome(access, given))
+        return render(request, "authoring/add.html", context | _outcome(access, given, ""))
     replaces = ReplacesInput.read(request.POST).replaces
     binding = MagnetsInput.read(request.POST).binding
     [wording] = actions.embedded([TextInput.read(request.POST).text])
@@ -62,8 +62,9 @@ def offered(request: HttpRequest, access: Access) -> HttpResponse:
 @require_POST
 @pair_page
 def preview(request: HttpRequest, access: Access) -> HttpResponse:
-    ticked = lookup.memories(access, ReplacesInput.read(request.POST).replaces)
-    return render(request, "authoring/outcome.html", _outcome(access, ticked))
+    draft = DraftInput.read(request.POST)
+    ticked = lookup.memories(access, draft.replaces)
+    return render(request, "authoring/outcome.html", _outcome(access, ticked, draft.text))
 
 
 @require_safe
@@ -102,11 +103,14 @@ def _offered(
     return context
 
 
-def _outcome(access: Access, ticked: Sequence[Memory]) -> dict[str, Any]:
-    inherited, chips = actions.inheritance(access, ticked), Chips(access)
+def _outcome(access: Access, ticked: Sequence[Memory], text: str) -> dict[str, Any]:
+    """What it inherits depends on its text."""
+    inherited, chips = actions.still_true(access, ticked, text), Chips(access)
+    left = [e for e in actions.inheritance(access, ticked).entities if e not in inherited.entities]
     return {
         "retired": len(ticked),
         "inherited": [*map(chips.entity, inherited.entities), *map(chips.theme, inherited.themes)],
+        "left": list(map(chips.entity, left)) if text else [],
         "weight": inherited.weight,
         "stays_pinned": any(memory.pinned for memory in ticked),
     }

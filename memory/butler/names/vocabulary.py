@@ -34,6 +34,8 @@ IN_MANY_TITLES = words("""
     termin termine besuch treffen geburtstag jahrestag appointment meeting visit birthday
     anniversary
 """)
+# As the end of a compound, they leave the meaning to its start: "Zahnarzttermin".
+OCCASIONS = IN_MANY_TITLES | words("stunde feier fest party probe kurs reise fahrt abend")
 ANIMALS = words("hund huendin katze kater pferd hase kaninchen papagei welpe dog cat horse puppy")
 ARTICLES = words("der die das dem den des im am zum zur vom beim ins ans aufs the")
 DETERMINERS = ARTICLES | words("""

@@ -14,6 +14,7 @@ from novaberg_admin.text import shortened
 from timeline.dates.phrases import Phrase, find_phrases
 
 MOST_TELLING = 60
+SHORT = 20
 
 
 class Evidence:
@@ -29,6 +30,11 @@ class Evidence:
     @cached_property
     def words(self) -> Words:
         return Words(self.text)
+
+    @property
+    def is_short(self) -> bool:
+        """A short text is about its words. A long one uses many in passing, such as "Zeit"."""
+        return len(self.words.all) <= SHORT
 
     @cached_property
     def telling(self) -> dict[str, Span]:

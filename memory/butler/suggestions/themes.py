@@ -17,7 +17,7 @@ from novaberg_admin.language.folding import match_key
 FROM_TEXT = 6
 FROM_TURN = 2
 FROM_NEIGHBOURS = 3
-# Without neighbours to agree, a theme of the text is sure once the pair has used it this often.
+# Without neighbours to agree, a theme of a short text is sure once the pair has used it this often.
 ESTABLISHED = 3
 # A theme that isn't in the text is sure if all neighbours have it, and there are this many.
 UNANIMOUS = 6
@@ -33,9 +33,10 @@ def ranked(evidence: Evidence) -> Iterator[ThemeSuggestion]:
         words = {"words": evidence.quote(spans[key][0])}
         if near[key] or in_turn[key]:
             reason = _("“%(words)s” is in the text, and on related memories") % words
-            found.append((0, key, reason, True))
+            sure = evidence.is_short or key in in_turn or 2 * near[key] >= total
+            found.append((0 if sure else 2, key, reason, sure))
         else:
-            sure = not total and known[key].uses >= ESTABLISHED
+            sure = evidence.is_short and not total and known[key].uses >= ESTABLISHED
             found.append((2, key, _("“%(words)s” is in the text") % words, sure))
     for key, number in near.most_common(FROM_NEIGHBOURS):
         if number > 1 or total <= 3:

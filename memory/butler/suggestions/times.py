@@ -15,6 +15,7 @@ from memory.butler.suggestions.evidence import Evidence
 from memory.butler.suggestions.related import Magnets
 from memory.butler.suggestions.suggestion import Span, TimeSuggestion
 from memory.ui.rows import time_label
+from novaberg_admin.language import endings
 from novaberg_admin.language.tokens import words
 from timeline import anchors
 from timeline.dates.phrases import Phrase
@@ -25,6 +26,8 @@ from timeline.types import ANCHOR, YEARLY_TYPES
 MOST_PHRASES = 5
 MOST_ENTRIES = 2
 MOST_CANDIDATES = 300
+SHORTEST_PART, DISTINCTIVE = 5, 11
+"""Letters: of a word within a compound, and of one that alone points to an entry."""
 NEAR = timedelta(days=60)
 OCCASIONS = re.compile("geburtstag|jahrestag|hochzeitstag|birthday|anniversary", re.IGNORECASE)
 
@@ -105,6 +108,7 @@ def titled(evidence: Evidence) -> Iterator[TimeSuggestion]:
         (entry, spans)
         for entry in rows[:MOST_CANDIDATES]
         if set(spans := _shared_words(evidence, entry)) - names
+        and (evidence.is_short or _names_most(evidence, entry))
     ]
     found.sort(key=lambda one: (-len(one[1]), abs(one[0].start - written)))
     for entry, spans in found[:MOST_ENTRIES]:
@@ -114,15 +118,34 @@ def titled(evidence: Evidence) -> Iterator[TimeSuggestion]:
 
 def _shared_words(evidence: Evidence, entry: Entry) -> tuple[Span, ...]:
     """Where the text has a telling word of the title, alone or within a compound."""
-    title = list(filter(vocabulary.is_telling, words(entry.title)))
+    title = _telling(entry)
     return tuple(
         span for key, span in evidence.telling.items() if any(_alike(key, own) for own in title)
     )
 
 
+def _names_most(evidence: Evidence, entry: Entry) -> bool:
+    """A long text may have "Arbeit" in passing, and not mean "Agentur für Arbeit"."""
+    title = _telling(entry)
+    named = [own for own in title if any(_holds_word(key, own) for key in evidence.telling)]
+    return 2 * len(named) > len(title) or any(len(own) >= DISTINCTIVE for own in named)
+
+
+def _telling(entry: Entry) -> list[str]:
+    return list(filter(vocabulary.is_telling, words(entry.title)))
+
+
 def _alike(one: str, other: str) -> bool:
-    short, long = (one, other) if len(one) <= len(other) else (other, one)
-    return short in long and (len(short) >= 5 or long.removeprefix(short) in ("", "s"))
+    return _holds_word(one, other) or _holds_word(other, one)
+
+
+def _holds_word(long: str, short: str) -> bool:
+    """A "Zahnreinigung" is a "Reinigung", but a "Lastenrad" has nothing to do with "Lasten"."""
+    before, found, after = long.partition(short)
+    if not found or len(short) < SHORTEST_PART:
+        return long in (short, f"{short}s")
+    is_occasion = not before and after.endswith(tuple(vocabulary.OCCASIONS))
+    return is_occasion or after in ("", *endings.NOUN)
 
 
 def for_entry(
