@@ -12,6 +12,7 @@ from memory.query.selection import Selection
 from memory.ui.links import Link, applied
 from memory.ui.rows import rows
 from novaberg_admin.access.grants import Access
+from novaberg_admin.carriers import Axis
 from novaberg_admin.web.paging import Paging
 
 
@@ -24,11 +25,13 @@ def bundle_page(
 ) -> HttpResponse:
     """Another template extends `bundles/bundle.html`, and fills its blocks from `context`."""
     links = applied(access, filters, context.get("entity"))
-    page = {
+    page: dict[str, Any] = {
         "applied": links,
         "heading": links[0] if links else Link(_("All memories"), ""),
         "orders": {BY_DATE: _("Newest first"), BY_WEIGHT: _("Heaviest first")}.items(),
     }
+    if links and links[0].axis == Axis.THEME:
+        page["section_url"] = access.url("themes")
     return render(request, template, listed(request, access, filters) | page | context)
 
 

@@ -1,4 +1,4 @@
-"""Every page in Chromium: no script error, no accessibility violation, and it fits a phone."""
+"""Every page in Chromium: no script error or accessibility violation, and it fits whole."""
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
@@ -10,7 +10,6 @@ OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clie
 BROKEN_WORDS = """() => {
     const [broken, texts] = [[], document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT)];
     for (let text; (text = texts.nextNode()); ) {
-        if (text.parentElement.closest(".skip, .unseen")) continue;
         for (const word of text.data.matchAll(/\\p{L}{2,}/gu)) {
             const range = new Range();
             range.setStart(text, word.index);

@@ -106,6 +106,19 @@ def test_themes_are_merged_renamed_and_removed(tab):
     assert nb.fresh(node).themes == []
 
 
+def test_lists_are_worked_through_by_mouse_to_their_end(tab):
+    pronoun = nb.entity("Er")
+    nb.entity("er")
+    facts = [nb.fact(pronoun, value=place) for place in ("Ulm", "Bonn")]
+    page = tab.open("facts/")
+    page.get_by_role("button", name="Retire").first.click()
+    expect(page.locator("#flagged")).to_have_text("1 to review")
+    assert [nb.fresh(fact).active for fact in facts] == [True, False]
+    tab.open("entities/duplicates/")
+    page.get_by_role("button", name="Not the same").click()
+    expect(page.locator(".empty")).to_contain_text("No two entities look alike.")
+
+
 def test_facts_are_reviewed_by_key_and_made_from_a_memory(tab):
     hans = nb.entity("Hans")
     junk, mood = nb.fact(nb.entity("Er")), nb.fact(hans, "ist", "gerade gut gelaunt")

@@ -1,6 +1,7 @@
 // Swagger UI, calling the API as whoever is signed in.
 (() => {
   const root = document.getElementById("api");
+  document.documentElement.classList.toggle("dark-mode", matchMedia("(prefers-color-scheme: dark)").matches);
 
   // Without its dialog for credentials, which the session makes needless.
   const layout = ({ React: { createElement }, getComponent }) => ({
