@@ -22,10 +22,12 @@ from memory.stores.declared import LONG_TERM, SHORT_TERM
 from memory.stores.models import Node, ShortTermEntry
 from novaberg_admin import versions
 from novaberg_admin.access.grants import Access
+from novaberg_admin.access.pairs import known_pairs
+from novaberg_admin.cache import Tables
 from novaberg_admin.database import fetch, insert_rows, patiently
 from novaberg_admin.errors import Unavailable
 from novaberg_admin.jobs.routines import routine
-from novaberg_admin.scope import Scoped
+from novaberg_admin.versions import Version
 from timeline.periods import local
 
 BATCH = 500
@@ -33,8 +35,10 @@ _AWAITS_VECTOR = f"""(m.store, m.key) IN (
     SELECT "table", "row" FROM {Renewal._meta.db_table} WHERE kind = '{Renewal.Kind.EMBEDDING}'
 )"""
 
-_catalogues: dict[tuple[str, str], Catalogue] = {}
-_examined_at: list[versions.Version] = []
+
+class Round(NamedTuple):
+    versions: list[Version]
+    horizon: int
 
 
 class Unread(NamedTuple):
@@ -47,29 +51,63 @@ class Unread(NamedTuple):
     awaits_vector: bool
 
 
+_catalogues: dict[tuple[str, str], Catalogue] = {}
+_last: Round | None = None
+
+
 @routine(_("Looking for repeats and contradictions"), every=3)
 def examine() -> None:
-    models: list[type[Scoped]] = [*(carrier.model for carrier in STORES), Reading]
-    current = versions.moment().versions([*models, Renewal])
-    if current == _examined_at:
+    global _last
+    sources: Tables = [*(carrier.model for carrier in STORES), Renewal]
+    moment = versions.moment()
+    *current, of_readings = moment.versions([*sources, Reading])
+    if _last and _last.versions == [*current, of_readings]:
         return
-    pairs = set(_catalogues)
-    for model in models:
-        pairs.update(model.objects.values_list("user_id", "character_id").distinct())
+    pairs = {*_catalogues, *known_pairs()}
+    if not _last:
+        pairs.update(Reading.objects.values_list("user_id", "character_id").distinct())
+    touched = _touched_since(_last.horizon) if _last else None
     for pair in sorted(pairs):
-        _catch_up(Access.of_operator(*pair), _catalogues.setdefault(pair, Catalogue()))
-    _examined_at[:] = current
+        access, catalogue = Access.of_operator(*pair), _catalogues.setdefault(pair, Catalogue())
+        if touched is not None:
+            _catch_up(access, catalogue, touched)
+        if touched is None or not _is_complete(access):
+            _catch_up(access, catalogue, None)
+    _last = Round([*current, *versions.moment().versions([Reading])], moment.horizon)
 
 
-def _catch_up(access: Access, catalogue: Catalogue) -> None:
-    _drop_outdated(access)
+def _touched_since(horizon: int) -> list[str] | None:
+    """The identities that most likely need a look. None if they are many."""
+    selects = [
+        f"""SELECT {model.fields()[name].column} FROM {model._meta.db_table}
+        WHERE {versions.written_since(horizon)}"""
+        for model, name in [(Node, "source_key"), (ShortTermEntry, "key")]
+        if model.installed()
+    ]
+    selects.append(f"SELECT identity FROM {READINGS} WHERE awaits_vector")
+    found = fetch(f"{' UNION ALL '.join(selects)} LIMIT {BATCH + 1}")
+    return [identity for (identity,) in found] if len(found) <= BATCH else None
+
+
+def _is_complete(access: Access) -> bool:
+    """Whether memories and readings match. Two sums tell that in a fraction of a join's time."""
+    total = "SELECT sum(hashtextextended(identity, digest)) FROM"
+    sums = f"({total} {recallable(access)}), ({total} {READINGS} r WHERE {OF_PAIR})"
+    [(of_memories, of_readings)] = fetch(f"SELECT {sums}", pair_of(access))
+    return bool(of_memories == of_readings)
+
+
+def _catch_up(access: Access, catalogue: Catalogue, among: list[str] | None) -> None:
+    chosen = "true" if among is None else "identity = ANY(%(among)s::text[])"
+    params = pair_of(access) | {"among": among}
+    _drop_outdated(access, chosen, params)
     read = set(Reading.objects.of(access).values_list("pk", flat=True))
     catalogue.remove(catalogue.group_of.keys() - read)
     unread = fetch(
         f"""SELECT identity FROM {recallable(access)}
-        WHERE NOT EXISTS (SELECT FROM {READINGS} r WHERE {IS_ITS_READING})
+        WHERE {chosen} AND NOT EXISTS (SELECT FROM {READINGS} r WHERE {IS_ITS_READING})
         ORDER BY store DESC, id""",
-        pair_of(access),
+        params,
     )
     if unread:
         _load(access, catalogue, sorted(read - catalogue.group_of.keys()))
@@ -79,14 +117,15 @@ def _catch_up(access: Access, catalogue: Catalogue) -> None:
         fetch(f"ANALYZE {READINGS}")
 
 
-def _drop_outdated(access: Access) -> None:
+def _drop_outdated(access: Access, chosen: str, params: dict[str, object]) -> None:
     """One that its group has left alone is read again, as those who left may have barred others."""
     left = fetch(
-        f"""DELETE FROM {READINGS} r WHERE {OF_PAIR} AND NOT EXISTS (
-            SELECT FROM {recallable(access)} WHERE r.identity = m.identity AND r.digest = m.digest
+        f"""DELETE FROM {READINGS} r WHERE {OF_PAIR} AND {chosen} AND NOT EXISTS (
+            SELECT FROM {recallable(access)}
+            WHERE {chosen} AND r.identity = m.identity AND r.digest = m.digest
             AND (NOT r.awaits_vector OR {_AWAITS_VECTOR})
         ) RETURNING group_id""",
-        pair_of(access),
+        params,
     )
     fetch(
         f"""DELETE FROM {READINGS} WHERE group_id IN (

@@ -109,6 +109,22 @@ def test_a_new_worker_goes_on_and_an_idle_one_asks_once(curator):
     assert len(queries) <= 2
 
 
+def test_a_round_looks_at_what_was_written_and_misses_nothing_else(curator, monkeypatch):
+    def catch_up(access, catalogue, among):
+        looked_at.append(among)
+        whole(access, catalogue, among)
+
+    first, looked_at, whole = node(MOVED[0]), [], examining._catch_up
+    examine()
+    monkeypatch.setattr(examining, "_catch_up", catch_up)
+    second = node(MOVED[1])
+    examine()
+    assert None not in looked_at
+    Reading.objects.all().delete()
+    examine()
+    assert listed(curator) == [{first, second}]
+
+
 def test_the_same_words_on_another_day_are_another_visit(curator):
     for days in 0, 40:
         node("Der Nutzer war heute beim Zahnarzt.", written_at=now() - timedelta(days=days))
