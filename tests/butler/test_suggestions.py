@@ -252,7 +252,7 @@ MUSING = (
 
 
 @pytest.mark.parametrize(("agreeing", "mark"), [(0, ""), (1, ""), (2, "!")])
-def test_a_word_in_a_long_text_is_a_sure_theme_only_if_half_the_neighbours_agree(
+def test_a_word_in_a_long_text_is_a_sure_theme_only_if_several_neighbours_have_it(
     suggested, agreeing, mark
 ):
     for _ in range(3):

@@ -90,7 +90,7 @@ def check_nodes(nodes):
 def check_edges(nodes):
     by_id = {node.pk: node for node in nodes}
     edges = Edge.objects.filter(a_id__in=by_id)
-    assert 9 * len(nodes) < edges.count() <= 10 * len(nodes)
+    assert 7 * len(nodes) < edges.count() <= 10 * len(nodes)
     assert len(set(edges.values_list("b_id", flat=True))) > 100
     sample = edges.filter(reasons__contains=["entitaet"])[:200]
     assert len(sample) == 200

@@ -2,6 +2,8 @@ import tomllib
 from itertools import combinations
 from pathlib import Path
 
+import pytest
+
 from memory.binding.actions.orders import carry_out
 from memory.review.examining import examine
 from memory.stores.models import Node, TurnLink
@@ -9,7 +11,8 @@ from memory.stores.sync import sync
 from tests import novaberg
 from tests.real.stories import learn, post, undo
 
-FRESH = Path(__file__).parents[1] / "review/fresh.toml"
+SETS = Path(__file__).parents[1] / "review"
+ON_REQUEST = pytest.mark.skipif("config.getoption('verbose') < 2", reason="Run with -vv -s.")
 KEPT = "Anna ist nach der Trennung nach Freiburg gezogen."
 COPIES = [
     "Nach ihrer Trennung zog Anna nach Freiburg um.",
@@ -65,11 +68,12 @@ def test_a_kept_entry_outlives_the_node_that_absorbed_it(real):
     assert real.recalled_ids("Wie alt ist der Hund Bruno?") == [old.pk]
 
 
-def test_the_fresh_set(real):
+@pytest.mark.parametrize("name", [pytest.param("first", marks=ON_REQUEST), "fresh"])
+def test_a_labelled_set(real, name):
     """With `-s`, it prints the figures of docs/review.md. All texts lie in one store."""
     labelled = {
         label: {frozenset(stored(real, text) for text in texts) for texts in cases}
-        for label, cases in tomllib.loads(FRESH.read_text()).items()
+        for label, cases in tomllib.loads((SETS / f"{name}.toml").read_text()).items()
     }
     examine()
     for queue in "repeats", "contradictions":

@@ -1,7 +1,7 @@
 """Themes that the pair has already: those in the text, and those of the turn and of neighbours."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.utils.translation import gettext as _
 
@@ -28,12 +28,13 @@ def ranked(evidence: Evidence) -> Iterator[ThemeSuggestion]:
     known, total = evidence.knowledge.vocabulary, len(evidence.neighbours)
     near, in_turn = _theme_votes(evidence.neighbours), _theme_votes(evidence.same_turn)
     spans = _in_text(evidence)
+    leading = _leading(near, spans)
     found: list[tuple[int, str, str, bool]] = []
     for key in sorted(spans, key=lambda key: (-near[key], -known[key].uses))[:FROM_TEXT]:
         words = {"words": evidence.quote(spans[key][0])}
         if near[key] or in_turn[key]:
             reason = _("“%(words)s” is in the text, and on related memories") % words
-            sure = evidence.is_short or key in in_turn or 2 * near[key] >= total
+            sure = evidence.is_short or key in in_turn or key == leading
             found.append((0 if sure else 2, key, reason, sure))
         else:
             sure = evidence.is_short and not total and known[key].uses >= ESTABLISHED
@@ -49,6 +50,13 @@ def ranked(evidence: Evidence) -> Iterator[ThemeSuggestion]:
         if theme and theme.uses and is_bindable(theme.name):
             marks = tuple(spans.get(key, ()))
             yield ThemeSuggestion(label=theme.name, reason=reason, sure=sure, spans=marks)
+
+
+def _leading(near: Counter[str], in_text: Collection[str]) -> str | None:
+    """The one theme of the text that several neighbours have, and that none outnumbers."""
+    most = max(near.values(), default=0)
+    leaders = [key for key in in_text if near[key] == most]
+    return leaders[0] if len(leaders) == 1 and most > 1 else None
 
 
 def _theme_votes(group: list[Magnets]) -> Counter[str]:
