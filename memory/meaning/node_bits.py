@@ -46,10 +46,12 @@ class NodeBits:
         self._words = np.empty((DIMENSIONS // 64, 0), np.uint64)
 
     def estimates(self, estimator: Estimator) -> Estimates | None:
-        """None until all are read, as a call reads one batch only. A deleted one may be listed."""
+        """None at the first call, if there is much to read. A deleted node may be listed."""
         with self._lock:
-            if self._read_more():
-                return None
+            is_first = not self._last
+            while self._read_more():
+                if is_first:
+                    return None
             nodes, words = self._nodes, self._words
         return Estimates(nodes, estimator.of_words(words))
 

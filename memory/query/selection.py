@@ -66,10 +66,12 @@ class Selection:
         if filters.origin == IMPULSE and (impulses := few_impulses(access)) is not None:
             self.params["impulses"] = impulses
 
-    def with_state(self, state: str) -> "Selection":
+    def alike(self, state: str, verbatim: bool = False) -> "Selection":
         """From here on the two look their words up only once, so use them right away."""
-        other = Selection(self.access, replace(self.filters, state=state), self.also, self.params)
+        filters = replace(self.filters, state=state)
+        other = Selection(self.access, filters, self.also, self.params, verbatim=verbatim)
         other._shortlist = self._shortlist = cache(self._shortlist)
+        other._dense = self._dense
         return other
 
     def rows(self, columns: str | Callable[[Carrier], str]) -> str | None:

@@ -19,7 +19,7 @@ def sifted(names: Sequence[str], words: Iterable[str]) -> list[int]:
     return [
         position
         for position, skeleton in enumerate(skeletons if names else ())
-        if not wanted.isdisjoint(skeleton.split(" "))
+        if skeleton in wanted or (" " in skeleton and not wanted.isdisjoint(skeleton.split(" ")))
     ]
 
 

@@ -114,13 +114,13 @@ def test_bits_estimate_a_cosine_alike_in_this_process_and_in_the_database(nova):
 
 def test_a_large_store_is_recalled_by_its_bits_as_by_a_scan(nova, monkeypatch):
     monkeypatch.setattr(signed, "ALL_COMPARED", 0)
-    monkeypatch.setattr(node_bits, "BATCH", 25)
+    monkeypatch.setattr(node_bits, "BATCH", 10)
     for number in range(60):
         node(0.5 + RANDOM.random() / 20 if number % 4 == 0 else 9, active=number % 3 > 0)
     scanned = exactly(nova, 6)
     signatures.catch_up()
-    # While this process has read none of the bits, some, and all.
-    assert [exactly(nova, 6) for _ in range(4)] == [scanned] * 4
+    # While this process reads its first bits, the rest, and none.
+    assert [exactly(nova, 6) for _ in range(3)] == [scanned] * 3
     assert node_bits.of(nova).estimates(Estimator(QUERY))
 
 

@@ -58,26 +58,31 @@ class Search:
     """Making one looks for the words. `add_meaning` asks Ollama."""
 
     def __init__(self, access: Access, filters: Filters, limit: int) -> None:
-        self.access, self.filters, self.limit = access, filters, limit
-        self.is_corrected = False
-        selection = Selection(access, filters)
-        self._retired = selection.with_state(RETIRED)
-        found = selection.first(limit + 1)
+        self.access, self.limit = access, limit
+        found = self._look_for(filters)
         if not found and (meant := typos.corrected(access, filters)) != filters.q:
-            found = Selection(access, replace(filters, q=meant)).first(limit + 1)
-            if found:
-                self.filters, self.is_corrected = replace(filters, q=meant), True
-                self._retired = Selection(access, replace(self.filters, state=RETIRED))
-        self.has_more = len(found) > limit
+            found = self._look_for(replace(filters, q=meant)) or self._look_for(filters)
+        self.is_corrected, self.has_more = self.filters != filters, len(found) > limit
         self._words = [word.typed for word in search.words(self.filters.q)]
         self._by_words = Match.TYPO if self.is_corrected else Match.WORDS
-        if self.has_more and not all(map(self._is_exact, found[:limit])):
-            exact = Selection(access, self.filters, verbatim=True).first(limit)
-            found = list({each.ref: each for each in [*exact, *found]}.values())
         self._hits = {
             each.ref: Hit(each, self._by_words, words=self._words) for each in found[:limit]
         }
         self._retired_nearby: list[str] = []
+
+    def _look_for(self, filters: Filters) -> list[Memory]:
+        """Those with the very words come first, however old. There is one to spare."""
+        self.filters, selection = filters, Selection(self.access, filters)
+        self._retired = selection.alike(RETIRED)
+        newest = selection.first(self.limit + 1)
+        are_exact = list(map(self._is_exact, newest))
+        if len(newest) <= self.limit or all(are_exact):
+            return newest
+        if any(are_exact):
+            verbatim = selection.alike(filters.state, verbatim=True)
+        else:  # The very words may be so rare that they need a shortlist of their own.
+            verbatim = Selection(self.access, filters, verbatim=True)
+        return list({each.ref: each for each in [*verbatim.first(self.limit), *newest]}.values())
 
     def add_meaning(self) -> None:
         vector, others = question_vector(self.filters.q), replace(self.filters, q="")
