@@ -152,13 +152,14 @@ def _phrasing_in_common(a: Statement, b: Statement) -> float:
 
 def _swap_nouns(a: Statement, b: Statement) -> bool:
     """A paraphrase changes more than that."""
+    is_phrased_alike = _phrasing_in_common(a, b) >= LIKE_PHRASING
+    if not (is_phrased_alike or _is_short(a, b)):
+        return False
     ours, theirs = _own_nouns(a, b), _own_nouns(b, a)
     if not ours or not theirs:
         return False
     reworded = len(_own(a.others, b)) + len(_own(b.others, a))
-    is_unrelated = _own(ours, b) and _own(theirs, a)
-    is_exchanged = _is_short(a, b) and (reworded < 2 or bool(is_unrelated))
-    return is_exchanged or _phrasing_in_common(a, b) >= LIKE_PHRASING
+    return is_phrased_alike or reworded < 2 or bool(_own(ours, b) and _own(theirs, a))
 
 
 def _own_nouns(of: Statement, other: Statement) -> Terms:
