@@ -18,6 +18,7 @@ from novaberg_admin.access.grants import Access
 from novaberg_admin.database import fetch, literal_sql
 from novaberg_admin.journal.tables import Caption, Table, tables
 from novaberg_admin.journal.values import Key
+from novaberg_admin.markup import titled
 from novaberg_admin.scope import ScopedQuerySet
 
 
@@ -122,9 +123,7 @@ class Carrier(Table):
     def captions(self, access: Access, keys: Collection[Key]) -> dict[Key, Caption]:
         rows = self.model.objects.of(access).filter(pk__in=keys)
         return {
-            key: Caption(
-                ": ".join(filter(None, texts)), access.url("memory", f"{self.name}:{number}")
-            )
+            key: Caption(titled(*texts), access.url("memory", f"{self.name}:{number}"))
             for key, number, *texts in rows.values_list(
                 "pk", "id", *filter(None, [self.title, self.text])
             )

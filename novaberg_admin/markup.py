@@ -18,6 +18,7 @@ LONGEST = 20_000
 _MARKUP = re.compile(r"\*|`|\]\(|_(?<=\w_)|\n *[#>|+-]")
 _STAR_IN_A_WORD = re.compile(r"(?<=[^\W_])\*(?=[^\W_])")
 _BARE_LINE_END = re.compile(r"(?<=[^\s.,:;!?…])\r?\n+(?![\n–])")
+_BLOCK = re.compile(r"#+ |[-+*>] |1[.)] |```|\|")
 _RULES = [
     *("blockquote", "fence", "heading", "hr", "list", "table"),
     *("backticks", "emphasis", "image", "link", "newline"),
@@ -41,6 +42,13 @@ def in_one_line(text: str) -> str:
     """Like `stripped`, with a dot between lines that would otherwise read as one sentence."""
     words = stripped(text)
     return _BARE_LINE_END.sub(" · ", words.strip()) if "\n" in words else words
+
+
+def titled(title: str | None, text: str | None = None) -> str:
+    """Both as one text. A heading or a list is one only at the start of a line."""
+    if not (title and text):
+        return title or text or ""
+    return f"{title}:\n{text}" if _BLOCK.match(text) else f"{title}: {text}"
 
 
 def _words(tokens: Sequence[Token]) -> Iterator[str]:

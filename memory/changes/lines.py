@@ -11,7 +11,9 @@ from django.utils.formats import date_format
 from django.utils.timezone import localtime
 from django.utils.translation import gettext as _
 
+from memory.stores.declared import FACTS
 from memory.stores.models import Entity
+from memory.stores.relations import as_sentence
 from memory.ui.rows import time_label
 from novaberg_admin.access.grants import Access
 from novaberg_admin.journal.models import Item
@@ -79,7 +81,8 @@ class _Names:
         table = tables[item.table]
         if not (caption := self.captions[table].get(table.key(item.row))):
             return Caption(_("(no longer there)"))
-        return caption._replace(text=in_one_line(caption.text[:LONGEST_CAPTION]))
+        text = in_one_line(caption.text[:LONGEST_CAPTION])
+        return caption._replace(text=as_sentence(text) if table is FACTS else text)
 
     def differences(self, item: Item) -> Iterator[Difference]:
         table = tables[item.table]

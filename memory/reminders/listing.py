@@ -12,10 +12,12 @@ from django.utils.translation import gettext_lazy
 from memory.entities.tables import ENTITIES
 from memory.stores.declared import FACTS, NOTES
 from memory.stores.models import Note
+from memory.stores.relations import as_sentence
 from novaberg_admin.access.grants import Access
 from novaberg_admin.cache import remember
 from novaberg_admin.journal.models import Item
 from novaberg_admin.journal.tables import Table
+from novaberg_admin.markup import titled
 from timeline.carrier import TIMELINE
 from timeline.periods import DAY, Period, day_start, local
 from timeline.types import FOLLOW_UP_AFTER, is_yearly, type_label
@@ -55,6 +57,10 @@ class Reminder(NamedTuple):
     @property
     def ref(self) -> str:
         return f"{self.table.name}:{self.id}"
+
+    @property
+    def wording(self) -> str:
+        return as_sentence(self.text) if self.table is FACTS else self.text
 
     def url(self, access: Access) -> str:
         if self.table is ENTITIES:
@@ -137,7 +143,7 @@ def _stored(access: Access, before: datetime | None) -> Iterator[Reminder]:
         archived = status == Note.ARCHIVED
         kind = _("Archived note") if archived else str(NOTES.label)
         when = due_at and Period.stored(due_at, "day")
-        yield Reminder(NOTES, pk, f"{name}: {text}", at, kind, when, archived=archived)
+        yield Reminder(NOTES, pk, titled(name, text), at, kind, when, archived=archived)
     for table, field in (FACTS, "text"), (ENTITIES, "name"):
         for pk, at, text in rows(table, field):
             yield Reminder(table, pk, text, at, str(table.label))

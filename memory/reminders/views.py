@@ -107,7 +107,7 @@ def _row(access: Access, reminder: Reminder) -> dict[str, Any]:
     return {
         "ref": reminder.ref,
         "url": reminder.url(access),
-        "text": reminder.text,
+        "text": reminder.wording,
         "about": " · ".join(part for part in about if part),
         "day": day_label(reminder.day),
         "editable": reminder.table.can_edit(access),

@@ -35,6 +35,15 @@ def test_the_list_neither_shows_nor_counts_bookkeeping(curator, nova):
     assert four.counts == [("Long-term", 4)]
 
 
+def test_captions_have_no_markdown_and_facts_are_sentences(curator, nova):
+    note = novaberg.note("## Aufgaben\n- Schild", name="Fest")
+    fact = novaberg.fact(novaberg.entity("Anna"), "hat_vater", "Hans")
+    retire(nova, [f"note:{note.pk}", f"fact:{fact.pk}"])
+    [entry] = curator.page("changes/").context["entries"]
+    captions = {" ".join(line.caption.text.split()) for line in entry.lines}
+    assert captions == {"Fest: Aufgaben – Schild", "Anna’s father is Hans"}
+
+
 def test_a_title_counts_only_what_the_reader_may_see(nova):
     retire(nova, [f"lzg:{node().pk}", f"note:{novaberg.note().pk}"])
     assert "Retired a memory" in signed_in("a", "meister/nova:viewer").page("changes/").text

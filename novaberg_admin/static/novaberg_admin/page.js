@@ -62,8 +62,10 @@
     else feedback.failure(answer, { form, again: () => form.requestSubmit() });
   });
 
-  htmx.onLoad((part) => {
+  function foldIfNarrow(part) {
     if (!matchMedia("(max-width: 1020px)").matches) return;
     for (const fold of part.querySelectorAll(".fold-narrow")) fold.open = false;
-  });
+  }
+  htmx.onLoad(foldIfNarrow);
+  document.addEventListener("shown", ({ target }) => foldIfNarrow(target));
 })();
