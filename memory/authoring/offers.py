@@ -100,8 +100,8 @@ class _Points(NamedTuple):
         """The old point's words are common in a large store, so many memories are read."""
         if not self.old:
             return []
-        searches = {(each.subject, each.place) for each in self.old.whereabouts[:KEY_WORDS]}
-        searches = searches or {self.old.terms[:KEY_WORDS]}
+        placed = {(each.subject, each.place) for each in self.old.whereabouts[:KEY_WORDS]}
+        searches: Collection[tuple[str, ...]] = placed or {self.old.terms[:KEY_WORDS]}
         return [ref for words in sorted(searches) for ref in _holding(access, words, MOST_READ)]
 
     def outdate(self, memory: Memory, is_paraphrase: bool) -> bool:

@@ -72,3 +72,13 @@ def test_one_sentence_of_a_long_text_decides_whether_it_is_outdated(
     first, *_others = (known(text) for text in texts)
     found = offers(nova, new, imitation.embed(new), lookup.memory(nova, f"lzg:{first.pk}"))
     assert {memory.text for memory in found.alike} == set(texts[: len(outdated)])
+
+
+@pytest.mark.parametrize("odd", ["…", "Nicht.", "hat", "- a\n\n- b", "Sie " * 300, '"Anna" -in*'])
+def test_odd_texts_get_offers_and_a_preview(curator, odd):
+    refs = [f"lzg:{known(text).pk}" for text in (odd, "", "Anna wohnt in Leipzig.")]
+    for ref in refs:
+        for path in "offers", "preview":
+            draft = {"text": odd, "replaces": refs}
+            answer = curator.page(f"add/{path}/?replaces={ref}", draft, method="post", htmx=True)
+            assert answer.status_code == 200

@@ -46,3 +46,15 @@ def test_a_double_click_settles_one_contradiction(tab):
     assert active() == {"Anna wohnt in Kiel.", "Ole raucht.", "Ole raucht nicht."}
     page.keyboard.press("r")
     expect(page.locator("#dialog")).to_contain_text("Ole raucht nicht.")
+
+
+def test_an_unticked_memory_outlives_its_side(tab):
+    old = ["Anna wohnt in Ulm. Sie malt.", "Anna wohnt in Ulm. Sie singt."]
+    for text in *old, "Anna lebt mit Lena in Ulm.", "Anna wohnt in Kiel.":
+        novaberg.node(text)
+    examine()
+    page = tab.open("review/contradictions/")
+    page.get_by_role("checkbox", name=old[0]).uncheck()
+    page.keyboard.press("2")
+    saved(tab)
+    assert active() == {old[0], "Anna wohnt in Kiel."}
