@@ -169,19 +169,18 @@ def _members(
     access: Access, groups: Collection[int] | None, clashes: str | None
 ) -> list[tuple[int, str, str]]:
     """Group, identity and reference of each, the newest first."""
-    # Named outright, a few memories are looked up. A join alone would read all of them.
-    wanted = f"""m.identity = ANY(ARRAY(
-        SELECT identity FROM {READINGS} r
-        WHERE {OF_PAIR} AND group_id = ANY(%(groups)s::bigint[])
-    ))"""
+    wanted = "group_id = ANY(%(groups)s::bigint[])"
     if groups is None:
         wanted = f"""group_id IN (
             SELECT group_id FROM {READINGS} GROUP BY 1 HAVING count(*) > 1
             UNION SELECT unnest(ARRAY[first_group, second_group]) FROM ({clashes}) clashes
         )"""
+    # The planner expects one row of this join, so it must be left nothing to loop over.
     return fetch(
         f"""SELECT group_id, m.identity, m.store || ':' || m.id FROM {recallable(access)}
-        JOIN {READINGS} r ON {IS_ITS_READING} WHERE {wanted}
+        JOIN {READINGS} r ON {IS_ITS_READING} WHERE m.identity = ANY(ARRAY(
+            SELECT identity FROM {READINGS} r WHERE {OF_PAIR} AND {wanted}
+        ))
         ORDER BY written_at DESC, m.id DESC""",
         pair_of(access) | {"groups": list(groups or ())},
     )
