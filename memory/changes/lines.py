@@ -53,13 +53,14 @@ class Line(NamedTuple):
 
 
 def lines(access: Access, items: Sequence[Item]) -> list[Line]:
-    """One for each row of a change, in however many steps that wrote to it."""
+    """One for each row of a change, in however many steps. Bookkeeping that reads alike is one."""
     names = _Names(access, items)
     by_row: dict[tuple[int, str, str], Line] = {}
     for item in items:
-        line = Line(item.change_id, str(tables[item.table].label), names.row(item), [])
-        line = by_row.setdefault((item.change_id, item.table, item.row), line)
-        line.differences.extend(names.differences(item))
+        table, caption = tables[item.table], names.row(item)
+        key = item.change_id, item.table, caption.text if table.is_bookkeeping else item.row
+        line = by_row.setdefault(key, Line(item.change_id, str(table.label), caption, []))
+        line.differences.extend(d for d in names.differences(item) if d not in line.differences)
     return list(by_row.values())
 
 

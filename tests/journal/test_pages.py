@@ -33,6 +33,8 @@ def test_the_list_neither_shows_nor_counts_bookkeeping(curator, nova):
     one, four = curator.page("changes/").context["entries"]
     assert ([line.store for line in one.lines], one.counts) == (["Long-term"], [])
     assert four.counts == [("Long-term", 4)]
+    [whole] = curator.page(f"changes/{four.change.pk}/").context["entries"]
+    assert [line.caption.text for line in whole.lines].count("It is false") == 1
 
 
 def test_captions_have_no_markdown_and_facts_are_sentences(curator, nova):
