@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.processes import ROOT, Instance, chromium, eventually
 
 PICTURES = ROOT / "docs" / "pictures"
+FIRST_PASS_MS = 180_000
 # Each picture's page, and the part of it that arrives last.
 PAGES = {
     "overview": ("", ".tile"),
@@ -22,18 +23,18 @@ def take_all(page, pair_url):
     def take(name, last):
         page.locator(last).first.wait_for()
         page.wait_for_load_state("networkidle")
-        expect(page.locator(".htmx-request, [title='Counting…']")).to_have_count(0)
+        expect(page.locator(".htmx-request, [title='Counting…']")).to_have_count(
+            0, timeout=FIRST_PASS_MS
+        )
         page.screenshot(path=PICTURES / f"{name}.png")
 
     def has_found_repeats():
         page.goto(f"{pair_url}review/", wait_until="networkidle")
         return page.locator(".members").count()
 
-    eventually(has_found_repeats)
+    eventually(has_found_repeats, FIRST_PASS_MS / 1000)
     for name, (path, last) in PAGES.items():
         page.goto(pair_url + path, wait_until="networkidle")
-        while name == "butler" and not page.locator(last).count():
-            page.get_by_role("button", name="Skip").click()
         take(name, last)
     page.goto(f"{pair_url}entities/")
     page.get_by_role("link", name="Anna", exact=True).first.click()
