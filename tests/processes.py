@@ -20,6 +20,7 @@ from django.conf import settings
 
 ROOT = Path(__file__).parent.parent
 MANAGE = [sys.executable, str(ROOT / "manage.py")]
+SMALL_DEMO = [sys.executable, str(ROOT / "tests/demo/manage.py")]
 
 
 def attached():

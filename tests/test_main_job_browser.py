@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.processes import Instance
+from tests.processes import SMALL_DEMO, Instance
 
 THEME = "Durchgang"
 
@@ -25,7 +25,7 @@ def bind_the_first_card(page, pair_url, store):
 
 def test_a_new_curator_browses_binds_and_undoes(page, tmp_path):
     expect.set_options(timeout=15_000)
-    with Instance(NOVABERG_ADMIN_HOME=str(tmp_path)) as server:
+    with Instance(program=SMALL_DEMO, NOVABERG_ADMIN_HOME=str(tmp_path)) as server:
         page.goto(server.link)
         page.get_by_role("link", name="Not now").click()
         pair_url = page.url

@@ -1,7 +1,5 @@
 from dataclasses import dataclass, replace
 
-from memory.meaning.associations import STRONGEST
-
 
 @dataclass(frozen=True)
 class Plan:
@@ -13,7 +11,8 @@ class Plan:
     knowledge: int
     files: int
     days: int = 365
-    edges_per_node: int = STRONGEST
+    edges_per_node: int = 10
+    """As many as the worker keeps."""
     loose_share: float = 0.2
     """Of the everyday memories, those that Novaberg has bound to nothing."""
     # For sizes that the story can't fill, thoughts are put together until there are this many:

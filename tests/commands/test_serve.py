@@ -12,7 +12,15 @@ from novaberg_admin.embedded.home import Home
 from novaberg_admin.embedded.servers import Servers
 from novaberg_admin.jobs import worker
 from tests import novaberg
-from tests.processes import Instance, Visitor, attached, command, eventually, is_listening
+from tests.processes import (
+    SMALL_DEMO,
+    Instance,
+    Visitor,
+    attached,
+    command,
+    eventually,
+    is_listening,
+)
 
 
 def test_an_embedded_installation_through_its_life(tmp_path):
@@ -21,7 +29,7 @@ def test_an_embedded_installation_through_its_life(tmp_path):
     variables = {"NOVABERG_ADMIN_HOME": str(home.path)}
     servers, visitor = Servers(home, durable=True), Visitor()
 
-    with Instance(**variables) as first:
+    with Instance(program=SMALL_DEMO, **variables) as first:
         pair = f"{first.url}/api/v1/pairs/demo/nova"
         assert visitor.ask(first.link).url.endswith("/accounts/password/")
         assert Visitor().ask(first.link).status == 403
