@@ -1,7 +1,9 @@
 """`novaberg-admin`: Django's command line, with the stores up and failures told in one line."""
 
+import ctypes
 import gc
 import os
+import platform
 import signal
 import sys
 import threading
@@ -19,6 +21,7 @@ from novaberg_admin.embedded.servers import running
 from novaberg_admin.errors import Invalid, Refusal
 from novaberg_admin.logs import log_failed_thread
 
+M_ARENA_MAX = -8
 STORELESS_COMMANDS = {
     "check",
     "collectstatic",
@@ -36,6 +39,9 @@ class Stopped(SystemExit):
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
+    if platform.libc_ver()[0] == "glibc":
+        # With an arena each, threads keep what they have freed, which adds up to 100 MB.
+        ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
     threading.excepthook = log_failed_thread
     for ending in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(ending) != signal.SIG_IGN:

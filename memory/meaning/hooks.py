@@ -11,5 +11,5 @@ from novaberg_admin.web import slots
 Constants.configured()
 followers.append(renewals.follow)
 register("Embeddings and associations", diagnosis.examine)
-serving.warm_ups.extend([embedder.preload, node_bits.preload])
+serving.warm_ups.append(embedder.preload)
 slots.fill("memory-status", "meaning/status.html")

@@ -27,8 +27,6 @@ _FROM_ID = f"""
         ORDER BY id LIMIT %s
     ) batch
 """
-_LARGEST_PAIRS = f"""SELECT user_id, character_id FROM {TABLE} WHERE store = '{LONG_TERM.name}'
-    GROUP BY 1, 2 ORDER BY count(*) DESC LIMIT {MOST_PAIRS}"""
 
 
 class NodeBits:
@@ -79,11 +77,6 @@ class NodeBits:
 
 def of(access: Access) -> NodeBits:
     return _of_pair(access.user_id, access.character_id)
-
-
-def preload() -> None:
-    for pair in fetch(_LARGEST_PAIRS):
-        _of_pair(*pair).read_all()
 
 
 _of_pair = lru_cache(maxsize=MOST_PAIRS)(NodeBits)

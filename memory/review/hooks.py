@@ -3,10 +3,9 @@
 from django.utils.translation import pgettext_lazy
 
 import memory.review.examining
-from memory.review.queues import open_count, preload
+from memory.review.queues import open_count
 from novaberg_admin import serving
 from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section
 
 sections.register(Section("review", pgettext_lazy("section", "Review"), Group.TIDY, 20, open_count))
-serving.warm_ups.append(preload)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from itertools import chain, product
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from memory.claims.verdicts import Verdict
 from memory.dismissals.kinds import Subject
@@ -143,13 +143,6 @@ def _camps(clashes: QuerySet[Clash]) -> list[tuple[Verdict, Camps]]:
 def _united(parts: Iterable[Side], age: dict[str, int]) -> Side:
     everyone = ChainMap(*parts)
     return {identity: everyone[identity] for identity in sorted(everyone, key=age.__getitem__)}
-
-
-def preload() -> None:
-    """In a large store the first count takes half a second, and only that one is awaited."""
-    pairs = Reading.objects.values_list("user_id", "character_id").annotate(size=Count("pk"))
-    for user_id, character_id, _size in pairs.filter(size__gt=cache.SMALL_STORE // 2):
-        _all(Access.of_operator(user_id, character_id))
 
 
 def _all(access: Access) -> Counted[Queues]:

@@ -9,10 +9,11 @@ from psycopg.errors import ConnectionTimeout
 
 LOCK_TIMEOUT = "SET lock_timeout = 300"
 # Statements, because a pooler refuses or drops settings that come with the login.
-# The last three suit short statements whose pages are mostly in memory.
+# The last four suit short statements whose pages are mostly in memory, and keep each to one core.
 SESSION = f"""
     SET search_path = {settings.OUR_SCHEMA}, "$user", public; {LOCK_TIMEOUT};
-    SET jit = off; SET random_page_cost = 1.1; SET work_mem = '16MB'
+    SET jit = off; SET random_page_cost = 1.1; SET work_mem = '16MB';
+    SET max_parallel_workers_per_gather = 0
 """
 SILENCE_SECONDS = 2.5
 

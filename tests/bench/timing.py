@@ -10,6 +10,8 @@ import numpy as np
 from django.db import connection, reset_queries
 from django.test.utils import CaptureQueriesContext
 
+from novaberg_admin.database import fetch
+from novaberg_admin.postgres.base import SESSION
 from tests.bench.report import Figure
 
 PATIENCE_SECONDS = 1.5
@@ -54,7 +56,9 @@ def measure(case, options):
         case.before()
         ours.append(milliseconds(case.call))
         if case.baseline:
+            fetch("RESET max_parallel_workers_per_gather")  # A stock admin may use every core.
             theirs.append(milliseconds(case.baseline))
+            fetch(SESSION)
     if options.profile:
         print(
             f"{len(queries)} queries, {len(getattr(answer, 'content', b'')):,} B", file=sys.stderr
