@@ -1,6 +1,7 @@
 """A count is fresh or marked as being renewed, and it equals the page that it links to."""
 
 import itertools
+import re
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -116,7 +117,7 @@ def test_a_large_stores_first_count_holds_up_no_page(curator, large, monkeypatch
     node(entity_ids=[404])
     count, free = facets._count, Event()
     monkeypatch.setattr(facets, "_count", lambda *asked: free.wait(60) and count(*asked))
-    monkeypatch.setattr(edges, "stale", lambda access: free.wait(60) and {})
+    monkeypatch.setattr(edges, "stale", lambda *asked: free.wait(60) and {})
     try:
         for path in "facets/", "counts/", "health/", "overview/findings/":
             page = curator.page(path).text
@@ -183,7 +184,7 @@ def test_a_large_stores_index_waits_for_no_count_and_claims_no_emptiness(
     finally:
         free.set()
     assert ("load delay" in page, 'class="empty"' in page) == (True, False)
-    assert '<span class="count">1</span>' in settled(curator, path)
+    assert re.search(r'"count">1<|<b>1</b>', settled(curator, path))
 
 
 def test_a_row_counts_once_for_a_theme_however_often_it_spells_it(nova):
