@@ -34,4 +34,4 @@ STORIES = [
     Plan("demo-en", "nova", "demo-en-nova", knowledge=6, files=3),
 ]
 """Only what is written out, which loads quickly."""
-DEMO = [replace(STORIES[0], nodes=3000, short_term=400), *STORIES[1:]]
+DEMO = [replace(STORIES[0], nodes=2000, short_term=300), *STORIES[1:]]

@@ -55,9 +55,9 @@ def share(rows, holds):
 
 
 def test_the_demo_is_like_a_real_store(stores):
-    """One test, because each would load the demo anew. A third of its size shows the same."""
-    third = replace(DEMO[0], nodes=DEMO[0].nodes // 3, short_term=DEMO[0].short_term // 3)
-    write_demo([third, *DEMO[1:]])
+    """One test, because each would load the demo anew. Half its size shows the same."""
+    half = replace(DEMO[0], nodes=DEMO[0].nodes // 2, short_term=DEMO[0].short_term // 2)
+    write_demo([half, *DEMO[1:]])
     nodes = list(Node.objects.filter(**PAIR))
     check_nodes(nodes)
     check_edges(nodes)
