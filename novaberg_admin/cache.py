@@ -72,16 +72,21 @@ def remember(user_id: str, key: Hashable, make: Callable[[], Value], reads: Tabl
 
 
 def latest(
-    user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = ()
+    user_id: str, key: Hashable, make: Callable[[], Value], reads: Tables = (), strict: bool = False
 ) -> Counted[Value]:
-    """In a large store, the last result serves while a thread renews it. The first is awaited."""
+    """In a large store, the last result serves while a thread renews it. The first is awaited.
+
+    With `strict`, only a fresh result is unmarked, so that the caller can make up for any other.
+    """
     slot, moment = _slot(user_id, key), versions.moment()
     if not slot.kept or slot.rows <= SMALL_STORE:
         return Counted(_fresh(slot, make, reads, moment))
     value, state = slot.kept
     # Even telling whether a large table has changed takes a while, so the thread does that too.
-    if slot.is_trusted or state == (probe.schema(), moment.known(reads or versions.everything())):
+    if state == (probe.schema(), moment.known(reads or versions.everything())):
         return Counted(value)
+    if slot.is_trusted:
+        return Counted(value, renewing=strict)
     _renew_aside(slot, make, reads)
     return Counted(value, renewing=True)
 

@@ -1,6 +1,6 @@
 """What this app adds to those below it."""
 
-from memory.meaning import diagnosis, embedder, node_bits, renewals
+from memory.meaning import diagnosis, embedder, renewals
 from memory.meaning.constants import Constants
 from novaberg_admin import serving
 from novaberg_admin.diagnosis import register

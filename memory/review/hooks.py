@@ -4,7 +4,6 @@ from django.utils.translation import pgettext_lazy
 
 import memory.review.examining
 from memory.review.queues import open_count
-from novaberg_admin import serving
 from novaberg_admin.web import sections
 from novaberg_admin.web.sections import Group, Section
 

@@ -58,7 +58,7 @@ Queues = dict[str, list[Case]]
 
 
 def counts(access: Access) -> Counted[dict[str, int]]:
-    cases, renewing = _all(access)
+    cases, renewing = cache.latest(access.user_id, *_counting(access))
     return Counted({queue: len(cases[queue]) for queue in cases}, renewing or is_behind(access))
 
 
@@ -81,7 +81,7 @@ def is_behind(access: Access) -> bool:
 
 def page(access: Access, queue: str, paging: Paging) -> Page[Case]:
     """In a large store the order may be a moment old, but never the cases themselves."""
-    cases, renewing = _all(access)
+    cases, renewing = cache.latest(access.user_id, *_counting(access), strict=True)
     ranked = cases[queue] if paging.cursor else cases[queue][: paging.limit + 1]
     found = page_of_list(ranked, paging, lambda case: case.rank)
     if not renewing:
@@ -143,10 +143,6 @@ def _camps(clashes: QuerySet[Clash]) -> list[tuple[Verdict, Camps]]:
 def _united(parts: Iterable[Side], age: dict[str, int]) -> Side:
     everyone = ChainMap(*parts)
     return {identity: everyone[identity] for identity in sorted(everyone, key=age.__getitem__)}
-
-
-def _all(access: Access) -> Counted[Queues]:
-    return cache.latest(access.user_id, *_counting(access))
 
 
 def _counting(access: Access) -> tuple[Hashable, Callable[[], Queues], cache.Tables]:

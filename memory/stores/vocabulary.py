@@ -63,7 +63,7 @@ def _counted(access: Access) -> Counted[tuple[Vocabulary, int]]:
         used = _uses(access, lambda carrier: "true")
         return Vocabulary({key: Theme.of(key, used[key]) for key in used}), horizon
 
-    return latest(access.user_id, ("themes", access.key), count, versions.memories())
+    return latest(access.user_id, ("themes", access.key), count, versions.memories(), strict=True)
 
 
 def _with_newer_spellings(access: Access, themes: Vocabulary, horizon: int) -> Vocabulary:

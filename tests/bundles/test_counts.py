@@ -21,9 +21,13 @@ from memory.health.checks import edges
 from memory.query import facets
 from memory.query.filters import Filters
 from memory.query.selection import Selection
+from memory.review import queues
+from memory.review.examining import examine
 from memory.stores.models import Node
+from memory.stores.vocabulary import last_vocabulary
 from novaberg_admin import cache
 from novaberg_admin.database import fetch
+from novaberg_admin.web.paging import Paging
 from tests import novaberg
 from tests.novaberg import entity, entry, node, short_term
 from tests.people import signed_in
@@ -260,3 +264,30 @@ def test_a_large_store_names_a_theme_as_it_is_spelled_now(nova, large):
     assert facets.facet(nova, Filters(), "themes") == {"Garten": 1}
     fetch("UPDATE lzg_knoten SET themen = '{garten}'")
     assert facets.facet(nova, Filters(), "themes") == {"garten": 1}
+
+
+@pytest.fixture
+def resting(large, monkeypatch):
+    """After its first renewal, a count is trusted for good."""
+    monkeypatch.setattr(cache, "SHORTEST_TRUST", 10**6)
+
+
+def test_a_spelling_that_came_while_the_themes_rest_is_found(curator, nova, resting):
+    node(themes=["Garten"])
+    last_vocabulary(nova)
+    node(themes=["Haus"])
+    eventually(lambda: "haus" in last_vocabulary(nova))
+    node(themes=["GARTEN"])
+    assert len(curator.refs(theme="garten")) == 2
+
+
+def test_a_repeat_that_ended_while_the_queue_rests_is_not_shown(nova, resting):
+    def cases():
+        return queues.page(nova, queues.REPEATS, Paging()).items
+
+    first, _second = node("Tobias spielt gern Schach."), node("Tobias spielt gerne Schach.")
+    assert not cases()
+    examine()
+    eventually(cases)
+    Node.objects.filter(pk=first.pk).update(text="Anna töpfert.")
+    assert not cases()
