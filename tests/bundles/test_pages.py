@@ -74,7 +74,7 @@ def test_the_index_of_themes_skips_nothing_when_it_shrinks(curator):
 def test_markdown_is_rendered_on_a_memorys_page_and_stripped_in_its_row(curator):
     memory = node("## Plan\nMit **Anna** nach [Ulm](https://example.org)")
     assert "Mit <strong>Anna</strong>" in curator.page(f"memories/lzg:{memory.pk}/").text
-    assert ">Plan\nMit Anna nach Ulm<" in curator.page("memories/").text
+    assert ">Plan · Mit Anna nach Ulm<" in curator.page("memories/").text
     assert "Mit <mark>Anna</mark> nach" in curator.page("memories/", {"q": "anna"}).text
 
 
