@@ -44,11 +44,11 @@ def follow() -> None:
     if is_asked:
         # No request should take the work over before the next round has ended.
         _stamp(COMPARED, ahead=1.5 * rest)
+    time.sleep(rest)
     if settings.REDIS_URL and (problem := hashes.notice()):
         raise Unavailable(problem)
     if left_out:
         raise Unavailable(_("Some short-term entries are malformed, and are left out."))
-    time.sleep(rest)
 
 
 def before_request(path: str) -> None:

@@ -5,8 +5,10 @@ import shutil
 import signal
 import socket
 import subprocess
+import time
 from contextlib import contextmanager
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 from psycopg.conninfo import make_conninfo
@@ -93,7 +95,10 @@ def test_bad_hashes_stop_neither_the_sync_nor_a_change(curator):
     assert curator.api("post", "bindings/", binding).status_code == 200
 
 
-def test_an_entry_that_postgres_refuses_is_left_out_and_reported(curator):
+def test_an_entry_that_postgres_refuses_is_left_out_and_reported(curator, monkeypatch):
+    rests = []
+    clock = SimpleNamespace(monotonic=time.monotonic, sleep=rests.append)
+    monkeypatch.setattr(following, "time", clock)
     entries = [novaberg.short_term(text, synced=False) for text in ("Gut", "Schlecht", "Auch gut")]
     table = ShortTermEntry._meta.db_table
     fetch(f"ALTER TABLE {table} ADD CONSTRAINT picky CHECK (text <> 'Schlecht')")
@@ -103,6 +108,7 @@ def test_an_entry_that_postgres_refuses_is_left_out_and_reported(curator):
         fetch(f"ALTER TABLE {table} DROP CONSTRAINT picky")
     assert set(curator.refs()) == {entries[0].ref, entries[2].ref}
     assert "entries are malformed" in curator.page("jobs/").text
+    assert rests, "Redis is spared in such a round too"
 
 
 def test_an_unasked_worker_follows_keys_and_the_next_request_follows_the_rest(curator, monkeypatch):
