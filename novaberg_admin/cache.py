@@ -77,9 +77,10 @@ def latest(
     """In a large store, the last result serves while a thread renews it. The first is awaited.
 
     With `strict`, only a fresh result is unmarked, so that the caller can make up for any other.
+    Nobody then sees the wait for a thread, so it pays in smaller stores too.
     """
     slot, moment = _slot(user_id, key), versions.moment()
-    if not slot.kept or slot.rows <= SMALL_STORE:
+    if not slot.kept or slot.rows <= (SMALL_STORE // 4 if strict else SMALL_STORE):
         return Counted(_fresh(slot, make, reads, moment))
     value, state = slot.kept
     # Even telling whether a large table has changed takes a while, so the thread does that too.

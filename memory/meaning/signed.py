@@ -88,12 +88,9 @@ class Signed:
             held = f"number IN (SELECT id FROM ({rows}) m WHERE m.store = '{self.store}')"
             params = params | self._within.params
         best = f"ORDER BY cosine DESC LIMIT {self._needed}" if self._needed else ""
-        # OFFSET keeps off parallel workers, which take longer to start than this takes.
         sql = f"""SELECT string_agg(int8send(number) || float4send(cosine::real), '') FROM (
-            SELECT * FROM (
-                SELECT number, {self._estimator.of_column("bits")} AS cosine
-                FROM {_OWN} AND store = '{self.store}' AND {held} OFFSET 0
-            ) signed {best}
+            SELECT number, {self._estimator.of_column("bits")} AS cosine
+            FROM {_OWN} AND store = '{self.store}' AND {held} {best}
         ) chosen"""
         read = np.frombuffer(fetch(sql, params)[0][0] or b"", _ESTIMATE)
         return Estimates(read["id"].astype(np.int64), read["cosine"].astype(np.float32))

@@ -17,7 +17,9 @@ def is_root() -> bool:
 def own_folder(path: Path, mode: int = 0o700) -> Path:
     """Create the folder, or make sure that no other user can have planted anything in it."""
     try:
-        path.mkdir(mode, parents=True, exist_ok=True)
+        if not path.exists():
+            path.mkdir(mode, parents=True, exist_ok=True)
+            path.chmod(mode)  # Whatever the umask.
     except OSError as error:
         raise Unavailable(f"Can't create the folder {path}: {error.strerror}.") from error
     if {path.lstat().st_uid, path.stat().st_uid} != {os.geteuid()}:

@@ -190,7 +190,7 @@ def test_a_write_gets_through_after_signing_in_again_in_another_tab(tab):
     assert fresh(memory).themes == []
 
 
-def test_on_a_phone_a_toast_lies_over_no_content(tab):
+def test_on_a_phone_a_toast_lies_over_no_content_and_no_control(tab):
     entry("Zahnarzt mit Anna in Freiburg", follow_up_at=now() - timedelta(hours=1))
     tab.page.set_viewport_size({"width": 375, "height": 640})
     page = tab.open("reminders/")
@@ -198,6 +198,9 @@ def test_on_a_phone_a_toast_lies_over_no_content(tab):
     tab.settle()
     toast, main = (page.locator(part).bounding_box() for part in ("#toasts .toast", "main"))
     assert toast["y"] + toast["height"] <= main["y"]
+    for control in map(page.locator, ("#menu", ".switcher", ".top .search")):
+        box = control.bounding_box()
+        assert box["x"] + box["width"] <= toast["x"]
 
 
 def test_a_double_click_on_undo_in_the_journal_undoes_once(tab, nova):
