@@ -23,12 +23,25 @@ COMMON, TOPICAL, VERBAL = 0.5, 0.55, 0.67
 
 
 def embed(text: str) -> Vector:
-    telling = [word for word in words(text) if word not in _FILLERS]
+    telling = _telling(text)
     verbal = unit(_sum(sorted({word[:STEM] for word in telling})))
     topics = _sum([topic for word in telling for topic in _topics(word)])
     # A long text is also about what no topic covers, so a stray cue doesn't decide its meaning.
     topical = unit(topics + len(telling) / WORDS_PER_TOPIC * verbal[::-1])
     return unit(COMMON * _direction("") + TOPICAL * topical + VERBAL * verbal)
+
+
+def are_related(first: str, second: str) -> bool:
+    """Among many texts, some lie close by chance, though they share no word and no topic."""
+    return not _features(first).isdisjoint(_features(second))
+
+
+def _features(text: str) -> set[str]:
+    return {feature for word in _telling(text) for feature in (word[:STEM], *_topics(word))}
+
+
+def _telling(text: str) -> list[str]:
+    return [word for word in words(text) if word not in _FILLERS]
 
 
 @lru_cache(maxsize=20_000)

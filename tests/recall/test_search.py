@@ -53,6 +53,13 @@ def test_a_memory_is_a_hit_if_it_leads_the_field_though_only_faintly_alike(curat
     assert matches(search(curator, "Jobverlust")) == [(f"lzg:{faint.pk}", "meaning")]
 
 
+def test_what_the_imitation_puts_close_by_chance_is_no_hit(curator):
+    for active in True, False:
+        novaberg.node("Bruno hinkt.", embedding=imitation.embed("qwxzzy"), active=active)
+    answer = search(curator, "qwxzzy")
+    assert (matches(answer), answer["retired"]) == ([], 0)
+
+
 def test_filters_apply_to_the_meaning_and_retired_matches_are_counted(curator):
     themed = node(FIRED, themes=["Arbeit"])
     entry = novaberg.short_term(FIRED, embedding=imitation.embed(FIRED).tolist())

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from memory.meaning import nearest
+from memory.meaning import embedder, imitation, nearest
 from memory.meaning.model_check import question_vector
 from memory.meaning.signed import Near
 from memory.query import lookup, search
@@ -88,7 +88,7 @@ class Search:
         vector, others = question_vector(self.filters.q), replace(self.filters, q="")
         found = nearest.closest(Selection(self.access, others), vector, max(self.limit, CANDIDATES))
         least = _least_cosine(found.matches)
-        close = {near.ref: near for near in found.matches if near.similarity >= least}
+        close = {near.ref: near for near in self._close(found.matches, least)}
         finders = {word: search.finder(word) for word in self._words}
         for ref, memory in lookup.by_ref(self.access, close).items():
             held = [word for word, holds in finders.items() if holds(memory.full_text)]
@@ -98,9 +98,21 @@ class Search:
                 telling = [word for word in held if len(word) >= SHORTEST_TELLING]
                 hit = Hit(memory, Match.MEANING, close[ref].similarity, telling)
             self._hits[memory.ref] = hit
-        passed = [near for near in found.passed_over if near.similarity >= least]
+        passed = self._close(found.passed_over, least)
         retired = Selection(self.access, replace(others, state=RETIRED))
         self._retired_nearby = [near.ref for near in nearest.among(retired, passed)]
+
+    def _close(self, field: Sequence[Near], least: float) -> list[Near]:
+        close = [near for near in field if near.similarity >= least]
+        if not embedder.is_imitated():
+            return close
+        memories = lookup.by_ref(self.access, [near.ref for near in close])
+        related = {
+            ref
+            for ref, memory in memories.items()
+            if imitation.are_related(self.filters.q, memory.full_text)
+        }
+        return [near for near in close if near.ref in related]
 
     def ranked(self) -> list[Hit]:
         """The very words, then their other forms, then the rest. Within each, by meaning."""
