@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from memory.query import lookup
 from memory.query.memories import Memory
 from memory.query.search import highlighted
-from memory.stores.declared import FACTS, LONG_TERM
+from memory.stores.declared import FACTS, LONG_TERM, PROPERTIES
 from memory.stores.models import Entity, ShortTermEntry
 from memory.stores.relations import as_sentence
 from novaberg_admin.access.grants import Access
@@ -90,13 +90,19 @@ class Row(NamedTuple):
 
 
 def rows(
-    access: Access, memories: Iterable[Memory], found: Sequence[str] = (), weighed: bool = False
+    access: Access,
+    memories: Iterable[Memory],
+    found: Sequence[str] = (),
+    weighed: bool = False,
+    length: int = EXCERPT,
 ) -> list[Row]:
     """For `components/rows.html`. `found` are the search's patterns, to highlight."""
     chips, base, zone, moment = Chips(access), access.url("memories"), get_default_timezone(), now()
     her_view = _("%(character)s’s view") % {"character": capfirst(access.character_id)}
     day, language = cache(day_label), get_language()
     stores: dict[str, str] = {}
+    memories = list(memories)
+    objects = _objects_of(access, memories)
 
     def about(memory: Memory) -> Iterator[str]:
         if weighed and memory.weight is not None:
@@ -118,7 +124,7 @@ def rows(
         Row(
             ref=memory.ref,
             url=f"{base}{memory.ref}/",
-            text=_excerpt(memory, found),
+            text=_excerpt(memory, found, length, objects.get(memory.ref)),
             chips=chips.of(memory),
             about=" · ".join(about(memory)),
             retired=not memory.active,
@@ -132,11 +138,21 @@ def wording(memory: Memory) -> str:
     return as_sentence(memory.text or "") if memory.carrier is FACTS else memory.text or ""
 
 
-def _excerpt(memory: Memory, found: Sequence[str]) -> SafeString:
-    text = highlighted(wording(memory), found, EXCERPT, tidy=in_one_line)
+def _objects_of(access: Access, memories: Iterable[Memory]) -> dict[str, str]:
+    """By a property's reference, the name of the object that it describes."""
+    refs = {memory.id: memory.ref for memory in memories if memory.store == PROPERTIES.name}
+    if not refs:
+        return {}
+    names = PROPERTIES.rows(access).filter(pk__in=refs).values_list("pk", "object__name")
+    return {refs[pk]: shortened(name, CHIP_LENGTH) for pk, name in names}
+
+
+def _excerpt(memory: Memory, found: Sequence[str], length: int, owner: str | None) -> SafeString:
+    text = highlighted(wording(memory), found, length, tidy=in_one_line)
     if not memory.title:
         return text
-    title = highlighted(memory.title, found, EXCERPT, tidy=in_one_line)
+    heading = f"{owner}: {memory.title}" if owner else memory.title
+    title = highlighted(heading, found, length, tidy=in_one_line)
     return SafeString(f"<b>{title}</b> · {text}" if text else f"<b>{title}</b>")
 
 

@@ -31,3 +31,8 @@ def test_a_list_caps_a_long_history_and_keeps_the_present_value(curator):
     [listed] = curator.api("get", "objects/").json()["results"]
     assert (listed["left_out"], listed["properties"][0]["value"]) == (3, "Kettler")
     assert curator.api("get", f"objects/{bike.pk}/").json()["left_out"] == 0
+
+
+def test_a_property_names_its_object_in_a_list_of_memories(curator):
+    nb.prop(nb.thing("Server"), "Speicher", "8 TB")
+    assert "<b>Server: Speicher</b> · 8 TB" in curator.page("memories/?store=property").text

@@ -25,6 +25,7 @@ from novaberg_admin.web.pages import announce, pair_page
 
 SHORTEST_ASKED = 8
 MOST_SHOWN = 50
+OFFER_LENGTH = 140
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -99,7 +100,7 @@ def _offered(
     for name, memories in groups.items():
         fresh = {memory.ref: memory for memory in memories if memory.ref not in shown}
         shown.update(fresh)
-        context[name] = rows(access, fresh.values())
+        context[name] = rows(access, fresh.values(), length=OFFER_LENGTH)
     return context
 
 
