@@ -5,6 +5,7 @@ from typing import Any
 
 from axes.admin import AccessAttemptAdmin
 from axes.models import AccessAttempt
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.admin import UserAdmin
 from django.contrib.auth.models import User
@@ -30,6 +31,14 @@ HEADINGS = {
     "stores": _("Novaberg’s tables"),
     "timeline": _("Timeline"),
 }
+NAMES = {AuthToken: (_("API token"), _("API tokens")), Grant: (_("grant"), _("Grants"))}
+UNTRANSLATED_IN_DJANGO = [
+    _("After you’ve created a user, you’ll be able to edit more user options."),
+    _("Set password: %s"),
+    _("This action will <strong>enable</strong> password-based authentication for this user."),
+    _("Enable password-based authentication"),
+]
+"""Naming them puts them into our catalogue."""
 
 
 class Site(admin.AdminSite):
@@ -40,15 +49,16 @@ class Site(admin.AdminSite):
     def has_permission(self, request: HttpRequest) -> bool:
         return is_superuser(request.user)
 
-    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
-        apps = super().get_app_list(request, app_label)
-        return [app | {"name": HEADINGS[app["app_label"]]} for app in apps]
-
     def login(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if request.user.is_authenticated:
             raise Forbidden(_("Only a superuser manages accounts."))
         return redirect_to_login(request.GET.get("next", reverse("admin:index")))
 
+
+for label, heading in HEADINGS.items():
+    apps.get_app_config(label).verbose_name = heading
+for named, (singular, plural) in NAMES.items():
+    named._meta.verbose_name, named._meta.verbose_name_plural = singular, plural
 
 site = Site()
 site.register(AccessAttempt, AccessAttemptAdmin)
@@ -57,6 +67,7 @@ site.register(AccessAttempt, AccessAttemptAdmin)
 @admin.register(User, site=site)
 class AccountAdmin(UserAdmin[User]):
     fieldsets = [(None, {"fields": ["username", "password", "is_active", "is_superuser"]})]
+    add_fieldsets = [(None, {"fields": ["username", "password1", "password2"]})]
     list_display = ["username", "is_active", "is_superuser", "last_login"]
     list_filter = ["is_active", "is_superuser"]
 

@@ -55,6 +55,19 @@ def admin_url(model, view, *args):
     return reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_{view}", args=args)
 
 
+def test_the_admin_adds_an_account_with_a_password(superuser):
+    password = "ein langer Satz 7"
+    typed = {"username": "kim", "password1": password, "password2": password}
+    superuser.post(admin_url(User, "add"), typed)
+    assert User.objects.get(username="kim").check_password(password)
+
+
+def test_the_admin_calls_tokens_by_our_name(superuser):
+    page = superuser.get(admin_url(AuthToken, "changelist")).text
+    assert "Select API token" in page
+    assert ">Knox<" not in page
+
+
 def test_every_mirrored_table_can_be_read_without_embeddings_and_not_written(superuser):
     novaberg.one_of_each(novaberg.entity())
     with CaptureQueriesContext(connection) as queries:
