@@ -110,9 +110,17 @@ class Failure(models.Model):
     routine = models.TextField(primary_key=True)
     since = models.DateTimeField(auto_now_add=True)
     reason = models.TextField()
+    """A refusal's sentence, or the name of an exception."""
 
     class Meta:
         default_permissions = ()
+
+    @property
+    def sentence(self) -> str:
+        if not self.reason.isidentifier():
+            return gettext(self.reason)
+        message = gettext("This failed with %(error)s. The server's log says where.")
+        return message % {"error": self.reason}
 
 
 def _gone() -> Missing:

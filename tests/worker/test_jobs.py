@@ -100,6 +100,6 @@ def test_a_failing_routine_shows_on_the_pages_until_it_recovers(curator, monkeyp
     assert [routine.run_and_record(), routine.run_and_record()] == [False, False]
     assert len(caplog.records) == 1
     assert "failing: Dividing" in curator.get("/p/meister/nova/memories/").text
-    assert "ZeroDivisionError" in curator.page("jobs/").text
+    assert "This failed with ZeroDivisionError." in curator.page("jobs/").text
     assert routine.run_and_record()
     assert "Dividing" not in curator.get("/p/meister/nova/memories/").text

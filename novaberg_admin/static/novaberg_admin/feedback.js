@@ -68,6 +68,8 @@ const feedback = (() => {
       actions ? actions.before(made) : (dialog ?? toasts).append(made);
     }
     made.retries.set(key, again);
+    // A long dialog scrolls, and its buttons would cover the sentence.
+    if (dialog) made.scrollIntoView({ block: "center" });
   }
 
   // Doing the same once more is the second try. A refusal that has had its time to be read goes too.
