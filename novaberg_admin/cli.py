@@ -39,6 +39,8 @@ class Stopped(SystemExit):
 
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "novaberg_admin.settings"
+    # numpy's own threads would spin on every core, in each of our processes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if platform.libc_ver()[0] == "glibc":
         # With an arena each, threads keep what they have freed, which adds up to 100 MB.
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)

@@ -39,12 +39,9 @@ _trusted_until = 0.0
 def follow() -> None:
     is_asked, started = _age(ASKED) < ATTENTION_SECONDS, time.monotonic()
     left_out = sync(keys_only=not is_asked)
-    excess = max(time.monotonic() - started - QUICK_SECONDS, 0)
-    rest = min(REST * excess, LONGEST_REST)
     if is_asked:
-        # No request should take the work over before the next round has ended.
-        _stamp(COMPARED, ahead=1.5 * rest)
-    time.sleep(rest)
+        _note_comparison(started)
+    time.sleep(_rest(started))
     if settings.REDIS_URL and (problem := hashes.notice()):
         raise Unavailable(problem)
     if left_out:
@@ -61,13 +58,24 @@ def before_request(path: str) -> None:
         try:
             _stamp(ASKED)
             if _age(COMPARED) > CURRENT_SECONDS or not ShortTermEntry.objects.exists():
+                started = time.monotonic()
                 sync(recover=False, patience=0.6)  # A large change may hold the projection.
-                _stamp(COMPARED)
+                _note_comparison(started)
         except Exception as error:
             # The worker meets the same failure, and puts it on the pages.
             if not as_refusal(error):
                 logging.getLogger(__name__).exception("Catching up with Redis failed")
         _trusted_until = time.monotonic() + 1
+
+
+def _rest(started: float) -> float:
+    excess = max(time.monotonic() - started - QUICK_SECONDS, 0)
+    return min(REST * excess, LONGEST_REST)
+
+
+def _note_comparison(started: float) -> None:
+    """It holds until the worker's next round has ended, so that no request takes that over."""
+    _stamp(COMPARED, ahead=2 * _rest(started))
 
 
 def _stamp(clock: str, ahead: float = 0) -> None:

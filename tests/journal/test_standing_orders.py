@@ -29,7 +29,7 @@ def test_only_what_was_retired_with_a_reason_is_retired_again(curator, store, ma
     carry_out()
     actions = list(Change.objects.order_by("pk").values_list("actor", "action"))
     assert actions[2:] == [("curator", "Retired again by standing order")]
-    assert "It is false" in curator.page("changes/").text
+    assert "It is false" in curator.page(f"changes/{Change.objects.earliest('pk').pk}/").text
 
 
 def test_an_unknown_reason_is_refused(curator):

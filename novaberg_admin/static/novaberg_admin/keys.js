@@ -30,6 +30,7 @@
     if (element) isField(element) ? element.focus() : element.click();
     else if (key === "j" || key === "k") moveRow(key === "j" ? 1 : -1);
     else if (key === "u") undo();
+    else if (key === "?") document.getElementById("show-keys")?.click();
     else if (key === "x" && row) row.querySelector("[type=checkbox]")?.click();
     else if (key === "Enter" && row === document.activeElement) row.querySelector("a")?.click();
     else return false;
@@ -75,6 +76,8 @@
       list.appendChild(document.createElement("dt")).appendChild(document.createElement("kbd")).textContent = key;
       list.appendChild(document.createElement("dd")).textContent = label;
     }
-    document.getElementById("keys").showModal();
+    const dialog = document.getElementById("keys");
+    dialog.showModal();
+    dialog.scrollTop = 0;
   });
 })();
