@@ -24,7 +24,7 @@ def table(results):
                 rows[name] = {"case": name, "target": ""}
                 names.insert(position, name)
             position = names.index(name) + 1
-            targets = filter(None, [rows[name]["target"], target])
+            targets = filter(None, [*rows[name]["target"].split("; "), target])
             rows[name]["target"] = "; ".join(dict.fromkeys(targets))
             rows[name][size] = f"**{value}**" if missed else value
     columns = ["case", "target", *results]
